@@ -1,0 +1,174 @@
+//! From a client's error to what it says about the site.
+
+mod codes;
+mod table;
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+use table::{CLASSES, CODES, Meaning, Row};
+
+use crate::error::{Error, excerpt};
+use crate::{ErrorDomain, Failure, Named, Rule, Verdict, classify, limits};
+
+/// What a client's error says about the site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClientError {
+    /// No complete response arrived.
+    Failure(Failure),
+    /// The client followed redirects itself, and gave up.
+    TooManyRedirects,
+    /// The client could not use a redirect's target.
+    BadLocation,
+    /// The fetcher refused a `public_only` step whose name resolved to a private address.
+    PrivateAddress,
+    /// The client raised an error for this real status.
+    Status(u16),
+}
+
+/// One error of a chain of causes, as a binding finds it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ErrorLink {
+    /// Its class and the classes that it derives from, most specific first. Python's are `module.Class`.
+    pub classes: Vec<String>,
+    /// Node's `code`.
+    pub code: Option<String>,
+    /// Python's `errno`. The class says whose numbering it uses.
+    pub number: Option<i64>,
+    /// The HTTP status that it carries, if any.
+    pub status: Option<i64>,
+    /// Its text.
+    pub message: String,
+    /// Whether it was merely being handled when the link before it was raised: Python's `__context__`.
+    pub incidental: bool,
+}
+
+impl ClientError {
+    /// From a failure's name, a client's code such as `ENOTFOUND` or `CURLE_GOT_NOTHING`, or a class's name.
+    pub fn from_name(name: &str) -> Result<Self, Error> {
+        let name = name.trim();
+        if let Some(&failure) = Failure::ALL.iter().find(|failure| failure.name().eq_ignore_ascii_case(name))
+        {
+            return Ok(Self::Failure(failure));
+        }
+        if name.parse::<i64>().is_ok() {
+            return Err(Error::BadArgument(format!(
+                "the code {} needs its domain: curl, errno or getaddrinfo",
+                excerpt(name)
+            )));
+        }
+        let is_bare_class = |row: &&Row| row.text.is_empty() && class_of(row.name) == name;
+        let rows =
+            code_rows(name, "").chain(class_rows(name, "")).chain(CLASSES.iter().filter(is_bare_class));
+        let mut meanings =
+            rows.map(|row| row.meaning).filter(|meaning| !matches!(meaning, Meaning::Numbered(_)));
+        settle(meanings.next().or_else(|| codes::curl_by_name(name)), || name.into())
+    }
+
+    /// From a numeric code and whose numbering it uses.
+    pub fn from_code(domain: ErrorDomain, code: i64) -> Result<Self, Error> {
+        settle(codes::meaning(domain, code), || format!("{domain} code {code}"))
+    }
+
+    /// From an error and its causes, outermost first.
+    ///
+    /// The first link that is definite decides, else the last vague one that says anything.
+    pub fn from_chain(links: &[ErrorLink]) -> Result<Self, Error> {
+        use Meaning::{Cancelled, Definite, Vague};
+        let links = &links[..links.len().min(limits::ERROR_LINKS)];
+        let mut vague = None;
+        for (position, link) in links.iter().enumerate() {
+            // A bug raised while handling a network error is still a bug.
+            if link.incidental && vague.is_none() {
+                break;
+            }
+            let cause =
+                || links.get(position + 1).filter(|cause| !cause.incidental).and_then(ErrorLink::meaning);
+            match link.meaning() {
+                Some(Vague(Failure::Other)) => vague = vague.or(Some(Failure::Other)),
+                Some(Vague(failure)) => vague = Some(failure),
+                // A failure outranks a status: aiohttp invents a 400 for an answer that is not HTTP.
+                Some(Definite(Self::Status(_))) if matches!(cause(), Some(Definite(Self::Failure(_)))) => {}
+                Some(Cancelled) if matches!(cause(), Some(Definite(Self::Failure(Failure::Timeout)))) => {}
+                Some(meaning) => return settle(Some(meaning), || link.describe()),
+                None => {}
+            }
+        }
+        settle(vague.map(Vague), || links.first().map(ErrorLink::describe).unwrap_or_default())
+    }
+
+    /// The verdict for a page whose fetch ended this way.
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Failure(failure) => failure.into(),
+            Self::TooManyRedirects => Rule::TooManyHops.into(),
+            Self::BadLocation => Rule::BadLocation.into(),
+            Self::PrivateAddress => Rule::PrivateTarget.into(),
+            Self::Status(status) => classify(status.into()).unwrap_or_else(|_| Failure::Protocol.into()),
+        }
+    }
+}
+
+impl From<Failure> for ClientError {
+    fn from(failure: Failure) -> Self {
+        Self::Failure(failure)
+    }
+}
+
+impl ErrorLink {
+    fn meaning(&self) -> Option<Meaning> {
+        let by_code = self.code.iter().flat_map(|code| code_rows(code, &self.message));
+        let by_class = self.classes.iter().flat_map(|class| class_rows(class, &self.message));
+        by_code.chain(by_class).find_map(|row| match row.meaning {
+            Meaning::Numbered(domain) => codes::meaning(domain, self.number?),
+            Meaning::ItsStatus => {
+                Some(Meaning::Definite(ClientError::Status(classify(self.status?).ok()?.status()?)))
+            }
+            meaning => Some(meaning),
+        })
+    }
+
+    fn describe(&self) -> String {
+        let name = self
+            .code
+            .as_ref()
+            .or(self.classes.first())
+            .map_or("", |name| name.trim_start_matches("builtins."));
+        if self.message.is_empty() { name.into() } else { format!("{name}: {}", self.message) }
+    }
+}
+
+fn settle(meaning: Option<Meaning>, describe: impl FnOnce() -> String) -> Result<ClientError, Error> {
+    match meaning {
+        Some(Meaning::Definite(error)) => Ok(error),
+        Some(Meaning::Vague(failure)) => Ok(failure.into()),
+        Some(Meaning::NotTheSite | Meaning::Cancelled) => Err(Error::NotTheSite(excerpt(describe()))),
+        Some(Meaning::ItsStatus | Meaning::Numbered(_)) | None => {
+            Err(Error::UnknownError(excerpt(describe())))
+        }
+    }
+}
+
+fn code_rows(code: &str, message: &str) -> impl Iterator<Item = &'static Row> {
+    CODES.iter().filter(move |row| {
+        let is_named = match row.name.strip_suffix('*') {
+            Some(prefix) => code.starts_with(prefix),
+            None => row.name.eq_ignore_ascii_case(code),
+        };
+        is_named && message.contains(row.text)
+    })
+}
+
+/// Classes move between a package's modules, so only the package and the class are compared.
+fn class_rows(path: &str, message: &str) -> impl Iterator<Item = &'static Row> {
+    let name = match path.split_once('.') {
+        Some((package, _)) => [package, class_of(path)].join("."),
+        None => path.into(),
+    };
+    CLASSES.iter().filter(move |row| row.name == name && message.contains(row.text))
+}
+
+fn class_of(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
+}

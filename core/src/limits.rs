@@ -1,0 +1,26 @@
+//! Every size and count limit.
+
+/// Bytes of robots.txt that count (RFC 9309 §2.5, and Google's limit).
+pub const ROBOTS_BYTES: usize = 500 * 1024;
+/// Bytes of one robots.txt line that Google's parser keeps.
+pub const ROBOTS_LINE_BYTES: usize = 2083 * 8 - 1;
+/// The longest URL accepted (inferred: Google gives no figure).
+pub const URL_BYTES: usize = 16 * 1024;
+/// The longest crawler name or `User-Agent` header accepted.
+pub const AGENT_BYTES: usize = 4 * 1024;
+/// Redirects followed for a page.
+pub const PAGE_HOPS: usize = 10;
+/// Redirects followed for robots.txt.
+pub const ROBOTS_HOPS: usize = 5;
+/// Bytes of a response that Googlebot reads, headers included. Reading "MB" as 2^20 is inferred.
+pub const GOOGLEBOT_PAGE_BYTES: usize = 2 << 20;
+/// Bytes of a PDF that Googlebot reads.
+pub const GOOGLEBOT_PDF_BYTES: usize = 64 << 20;
+/// Bytes of a response that any other crawler reads: Google's default.
+pub const DEFAULT_PAGE_BYTES: usize = 15 << 20;
+/// Origins that a crawler remembers unless told otherwise.
+pub const DEFAULT_MAX_ORIGINS: usize = 1_000_000;
+/// Seconds that a fetcher sleeps for one visit unless told otherwise.
+pub const DEFAULT_MAX_WAIT_SECONDS: f64 = 60.0;
+/// Links of an exception chain that are read.
+pub const ERROR_LINKS: usize = 32;

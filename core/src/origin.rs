@@ -1,0 +1,210 @@
+//! One origin's robots.txt life cycle: the cached copy, outages and retries.
+
+use alloc::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::profile::Policy;
+use crate::response::LONGEST_RETRY_AFTER;
+use crate::time::{DAY, HOUR, MINUTE, Millis};
+use crate::{
+    Agent, CrawlRate, Error, HttpUrl, Outcome, Phase, Profile, Response, Robots, Rule, Time, Verdict,
+};
+
+const DEFAULT_LIFETIME: Millis = DAY;
+// The rest are inferred: Google gives no figures.
+const SHORTEST_LIFETIME: Millis = MINUTE;
+const FIRST_RETRY: Millis = MINUTE;
+const LONGEST_RETRY: Millis = HOUR;
+const PAGE_PROBE_INTERVAL: Millis = DAY;
+
+/// How a fetch of robots.txt ended.
+pub(crate) struct Fetched {
+    verdict: Verdict,
+    robots: Option<Arc<Robots>>,
+    max_age: Option<Millis>,
+    retry_after: Option<Time>,
+}
+
+impl Fetched {
+    /// From a final response, or `None` for a 1xx. A redirect here is one that was not followed.
+    pub fn read(
+        now: Time,
+        response: &Response<'_>,
+        agent: &Agent,
+        profile: Profile,
+    ) -> Result<Option<Self>, Error> {
+        let verdict = response.transport_verdict()?;
+        let robots = match verdict.outcome() {
+            Outcome::Informational => return Ok(None),
+            Outcome::Ok | Outcome::Soft404 => {
+                let body = response.body.ok_or(Error::MissingRobotsBody)?;
+                Some(Arc::new(Robots::for_agent(body, agent, Some(profile))))
+            }
+            _ => None,
+        };
+        Ok(Some(Self {
+            verdict,
+            robots,
+            max_age: response.max_age(),
+            retry_after: response.retry_after(now),
+        }))
+    }
+
+    /// From an error with no response.
+    pub fn failed(verdict: Verdict) -> Self {
+        Self { verdict, robots: None, max_age: None, retry_after: None }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    last_good_copy: Option<GoodCopy>,
+    outage: Option<Outage>,
+    /// When the latest page fetch failed, if it did.
+    page_failed_at: Option<Time>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct GoodCopy {
+    /// `None` if the site has no file.
+    robots: Option<Arc<Robots>>,
+    lifetime: Millis,
+    expires_at: Time,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Outage {
+    since: Time,
+    failures: u32,
+    retry_at: Time,
+    cause: Verdict,
+}
+
+/// What may be crawled on an origin.
+pub(crate) enum Access {
+    Unknown,
+    Open,
+    ByRules(Arc<Robots>),
+    Held { verdict: Verdict, retry_at: Time },
+}
+
+impl Access {
+    /// The verdict that stops a fetch of `url`, if any.
+    pub fn objection(&self, url: &HttpUrl, disallowed: Rule) -> Option<Verdict> {
+        match self {
+            Self::Unknown | Self::Open => None,
+            Self::ByRules(robots) => {
+                robots.objection(url).map(|line| Verdict::from(disallowed).with_evidence(line))
+            }
+            Self::Held { verdict, .. } => Some(verdict.clone()),
+        }
+    }
+}
+
+impl Origin {
+    pub fn is_known(&self) -> bool {
+        self.last_good_copy.is_some() || self.outage.is_some()
+    }
+
+    /// When robots.txt should next be fetched, or `None` if it never has been.
+    pub fn due_at(&self) -> Option<Time> {
+        self.outage
+            .as_ref()
+            .map(|outage| outage.retry_at)
+            .or(self.last_good_copy.as_ref().map(|copy| copy.expires_at))
+    }
+
+    pub fn is_due(&self, now: Time) -> bool {
+        self.due_at().is_none_or(|due| now >= due)
+    }
+
+    pub fn outage_since(&self) -> Option<Time> {
+        self.outage.as_ref().map(|outage| outage.since)
+    }
+
+    /// Pulls in times that a clock which stepped back has left too far ahead.
+    pub fn saturate(&mut self, now: Time) {
+        if let Some(copy) = &mut self.last_good_copy {
+            copy.expires_at = copy.expires_at.min(now.plus(copy.lifetime));
+        }
+        if let Some(outage) = &mut self.outage {
+            outage.retry_at = outage.retry_at.min(now.plus(LONGEST_RETRY_AFTER));
+        }
+        self.page_failed_at = self.page_failed_at.map(|failed_at| failed_at.min(now));
+    }
+
+    pub fn record(&mut self, now: Time, fetched: Fetched, policy: &Policy) {
+        let stated = fetched.max_age.map(|age| age.clamp(SHORTEST_LIFETIME, policy.longest_cache));
+        let (robots, lifetime) = match (fetched.verdict.outcome(), &self.last_good_copy) {
+            (Outcome::NotModified, Some(GoodCopy { robots: Some(robots), lifetime, .. })) => {
+                (Some(robots.clone()), *lifetime)
+            }
+            (Outcome::NotModified | Outcome::ServerError | Outcome::NetworkError, _) => {
+                return self.record_outage(now, fetched);
+            }
+            // A 2xx has rules. A 4xx, or a redirect that cannot be followed, means that there is no file.
+            _ => (fetched.robots, DEFAULT_LIFETIME),
+        };
+        let lifetime = stated.unwrap_or(lifetime);
+        self.last_good_copy = Some(GoodCopy { robots, lifetime, expires_at: now.plus(lifetime) });
+        self.outage = None;
+    }
+
+    fn record_outage(&mut self, now: Time, fetched: Fetched) {
+        let (since, failures) =
+            self.outage.as_ref().map_or((now, 0), |outage| (outage.since.min(now), outage.failures));
+        let backed_off = now.plus((FIRST_RETRY << failures.min(16)).min(LONGEST_RETRY));
+        let retry_at = fetched.retry_after.map_or(backed_off, |asked| asked.max(backed_off));
+        self.outage =
+            Some(Outage { since, failures: failures.saturating_add(1), retry_at, cause: fetched.verdict });
+    }
+
+    pub fn record_page(&mut self, now: Time, verdict: &Verdict) {
+        self.page_failed_at = (verdict.crawl_rate() == CrawlRate::SlowDown).then_some(now);
+    }
+
+    /// Counts a page fetch that is starting as the day's one try, if the site is down.
+    pub fn page_starts(&mut self, now: Time) {
+        self.page_failed_at = self.page_failed_at.map(|_| now);
+    }
+
+    pub fn phase(&self, now: Time, policy: &Policy) -> Phase {
+        match (self.access(now, policy), self.outage.is_some()) {
+            (Access::Unknown, _) => Phase::Unknown,
+            (Access::Held { .. }, _) => Phase::Hold,
+            (Access::ByRules(_), false) => Phase::Current,
+            (Access::ByRules(_), true) => Phase::LastGoodCopy,
+            (Access::Open, false) => Phase::Missing,
+            (Access::Open, true) => Phase::NoRules,
+        }
+    }
+
+    /// The timeline of an outage, counted from its first failure.
+    pub fn access(&self, now: Time, policy: &Policy) -> Access {
+        let by_copy = || {
+            self.last_good_copy
+                .as_ref()
+                .and_then(|copy| copy.robots.clone())
+                .map_or(Access::Open, Access::ByRules)
+        };
+        let Some(outage) = &self.outage else {
+            return if self.is_known() { by_copy() } else { Access::Unknown };
+        };
+        let held = |rule, until: Time| Access::Held {
+            verdict: outage.cause.under(rule),
+            retry_at: until.min(outage.retry_at).max(now),
+        };
+        let lasted = now.since(outage.since);
+        if lasted < policy.hold {
+            return held(policy.hold_rule, outage.since.plus(policy.hold));
+        }
+        if policy.forget_copy_after.is_none_or(|limit| lasted < limit) {
+            return by_copy();
+        }
+        match self.page_failed_at.map(|failed_at| failed_at.plus(PAGE_PROBE_INTERVAL)) {
+            Some(next_try) if now < next_try => held(Rule::SiteDown, next_try),
+            _ => Access::Open,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! How fast one host is crawled. Google gives the direction; the curve is inferred.
+//!
+//! A failure doubles the gap between requests and a success shrinks it a little, so against a fixed
+//! limit the rate saws between half the limit and the limit. The gap is also capped in proportion to
+//! the share of recent requests that failed, so that a few broken URLs cannot stall a healthy host.
+
+use serde::{Deserialize, Serialize};
+
+use crate::response::LONGEST_RETRY_AFTER;
+use crate::time::{MINUTE, Millis};
+use crate::{CrawlRate, Time};
+
+const FIRST_GAP_MILLIS: f64 = 100.0;
+/// The gap when every request fails.
+const LONGEST_GAP_MILLIS: f64 = 60_000.0;
+/// A gap below this is no gap.
+const SHORTEST_GAP_MILLIS: f64 = 4.0;
+const SLOW_DOWN: f64 = 2.0;
+/// For a request that was already under way at the last slow-down, and so tells little that is new.
+const SLOW_DOWN_AGAIN: f64 = 1.05;
+const RECOVERY: f64 = 0.97;
+/// After this many successes in a row the doubling is undone, and recovery can be bolder.
+const STEADY_STREAK: u32 = 24;
+const STEADY_RECOVERY: f64 = 0.9;
+/// A slow-down halves with each such spell free of failures, even with no requests.
+const QUIET_HALF_LIFE: Millis = 10 * MINUTE;
+
+/// One host's pace.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Pace {
+    gap_millis: f64,
+    failing_share: f64,
+    streak: u32,
+    slowed_at: Time,
+    last_request: Option<Time>,
+    retry_after: Option<Time>,
+}
+
+impl Pace {
+    /// The gap that failures currently force between requests, in milliseconds.
+    pub fn gap(&self, now: Time) -> i64 {
+        let gap = (self.gap_millis * self.fading(now)).min(LONGEST_GAP_MILLIS);
+        if gap >= SHORTEST_GAP_MILLIS { gap as Millis } else { 0 }
+    }
+
+    fn fading(&self, now: Time) -> f64 {
+        1.0 / f64::from(1_u32 << (now.since(self.slowed_at) / QUIET_HALF_LIFE).min(31))
+    }
+
+    /// When the host's `Retry-After` ends, if that is still ahead.
+    pub fn held_until(&mut self, now: Time) -> Option<Time> {
+        // A clock that stepped back must not lengthen the wait without end.
+        self.retry_after = self.retry_after.map(|until| until.min(now.plus(LONGEST_RETRY_AFTER)));
+        self.retry_after.filter(|&until| until > now)
+    }
+
+    /// When the next request may start, if that is still ahead, given a crawl delay in milliseconds.
+    pub fn ready_at(&mut self, now: Time, crawl_delay: i64) -> Option<Time> {
+        self.last_request = self.last_request.map(|started| started.min(now));
+        let spaced = self.last_request.map(|started| started.plus(self.gap(now).max(crawl_delay)));
+        spaced.max(self.held_until(now)).filter(|&until| until > now)
+    }
+
+    /// Records that a request starts.
+    pub fn start(&mut self, now: Time) {
+        self.last_request = Some(now);
+    }
+
+    /// Records what became of a request that started at `started`.
+    pub fn finish(&mut self, started: Time, now: Time, effect: CrawlRate, retry_after: Option<Time>) {
+        self.retry_after = self.retry_after.max(retry_after);
+        match effect {
+            CrawlRate::Unchanged => {}
+            CrawlRate::Recover => {
+                self.streak = self.streak.saturating_add(1);
+                self.gap_millis *= if self.streak > STEADY_STREAK { STEADY_RECOVERY } else { RECOVERY };
+                self.failing_share *= RECOVERY;
+            }
+            CrawlRate::SlowDown => {
+                let fading = self.fading(now);
+                let factor = if started < self.slowed_at { SLOW_DOWN_AGAIN } else { SLOW_DOWN };
+                self.failing_share = self.failing_share * fading * RECOVERY + (1.0 - RECOVERY);
+                let gap = (self.gap_millis * fading * factor).max(FIRST_GAP_MILLIS);
+                self.gap_millis = gap.min(self.failing_share * LONGEST_GAP_MILLIS);
+                (self.streak, self.slowed_at) = (0, now);
+                self.last_request = self.last_request.max(Some(now));
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The rules of robots meta tags and `X-Robots-Tag`. They add up, and the stricter wins.
+
+use alloc::string::String;
+
+use serde::{Deserialize, Serialize};
+
+use crate::dates::parse_date;
+use crate::{Agent, ImagePreview, Time};
+
+/// What a page asks of one crawler.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Directives {
+    /// Keep the page out of results. `none` sets this and `nofollow`.
+    pub noindex: bool,
+    /// Do not follow its links.
+    pub nofollow: bool,
+    /// Show no text snippet or video preview. `max-snippet:0` sets this too.
+    pub nosnippet: bool,
+    /// Do not index its images.
+    pub noimageindex: bool,
+    /// Offer no translation.
+    pub notranslate: bool,
+    /// Despite `noindex`, its content may be indexed where another page embeds it.
+    pub indexifembedded: bool,
+    /// The longest snippet in characters; -1 is no limit.
+    pub max_snippet: Option<i32>,
+    /// The largest image preview.
+    pub max_image_preview: Option<ImagePreview>,
+    /// The longest video preview in seconds; -1 is no limit.
+    pub max_video_preview: Option<i32>,
+    /// When the page leaves the results.
+    pub unavailable_after: Option<Time>,
+}
+
+const RULES_WITH_VALUES: [&str; 4] =
+    ["max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"];
+
+impl Directives {
+    pub(crate) const NONE: Self = Self {
+        noindex: false,
+        nofollow: false,
+        nosnippet: false,
+        noimageindex: false,
+        notranslate: false,
+        indexifembedded: false,
+        max_snippet: None,
+        max_image_preview: None,
+        max_video_preview: None,
+        unavailable_after: None,
+    };
+
+    /// Reads one `X-Robots-Tag`. A crawler's name governs the rules up to the next name (inferred).
+    pub(super) fn read_header(&mut self, value: &[u8], agent: &Agent) {
+        self.read_list(&String::from_utf8_lossy(value), |name| agent.answers_to(name.as_bytes()));
+    }
+
+    /// Reads the `content` of a meta tag that is addressed to the crawler.
+    #[cfg(feature = "html")]
+    pub(super) fn read_meta(&mut self, content: &[u8]) {
+        self.read_list(&String::from_utf8_lossy(content), |_| false);
+    }
+
+    fn read_list(&mut self, list: &str, is_ours: impl Fn(&str) -> bool) {
+        let mut applies = true;
+        let mut items = list.split(',').map(str::trim).peekable();
+        while let Some(mut item) = items.next() {
+            if let Some((name, rules)) =
+                item.split_once(':').filter(|(name, _)| is_crawler_name(name.trim_end()))
+            {
+                let name = name.trim_end();
+                applies = is_ours(name) || name == "*" || name.eq_ignore_ascii_case("robots");
+                item = rules.trim_start();
+            }
+            if applies {
+                self.apply(item, items.peek().copied());
+            }
+        }
+    }
+
+    fn apply(&mut self, item: &str, following: Option<&str>) {
+        let Some((name, value)) = item.split_once(':') else {
+            // Inferred: rules that are separated by spaces or semicolons count, as their author meant.
+            return item.split([' ', ';', '\t', '\n']).for_each(|flag| self.set(flag));
+        };
+        let value = value.trim();
+        match name.trim_end().to_ascii_lowercase().as_str() {
+            "max-snippet" => {
+                self.max_snippet = stricter(self.max_snippet, value);
+                self.nosnippet |= self.max_snippet == Some(0);
+            }
+            "max-video-preview" => self.max_video_preview = stricter(self.max_video_preview, value),
+            "max-image-preview" => {
+                self.max_image_preview = self.max_image_preview.into_iter().chain(value.parse()).min()
+            }
+            "unavailable_after" => {
+                // The comma after a weekday looks like the end of the rule.
+                let is_weekday = value.bytes().all(|byte| byte.is_ascii_alphabetic());
+                let date = if is_weekday { following } else { Some(value) }.and_then(parse_date);
+                self.unavailable_after = self.unavailable_after.into_iter().chain(date).min();
+            }
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, flag: &str) {
+        let is = |name: &str| flag.eq_ignore_ascii_case(name);
+        self.noindex |= is("noindex") || is("none");
+        self.nofollow |= is("nofollow") || is("none");
+        self.nosnippet |= is("nosnippet");
+        self.noimageindex |= is("noimageindex");
+        self.notranslate |= is("notranslate");
+        self.indexifembedded |= is("indexifembedded");
+    }
+}
+
+/// Tells `otherbot:` from a rule's name, and from the hour of a date that a comma split.
+fn is_crawler_name(name: &str) -> bool {
+    !name.starts_with(|first: char| first.is_ascii_digit())
+        && !RULES_WITH_VALUES.iter().any(|rule| rule.eq_ignore_ascii_case(name))
+}
+
+fn stricter(limit: Option<i32>, value: &str) -> Option<i32> {
+    let stated = value.parse().ok().filter(|&limit| limit >= -1);
+    // As an unsigned number, -1 is the largest.
+    limit.into_iter().chain(stated).min_by_key(|&limit| limit as u32)
+}

@@ -1,0 +1,154 @@
+//! Whether a sentence reports an error, judged by how much of it is the vocabulary of error messages.
+
+use alloc::{string::String, vec::Vec};
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::text::length;
+
+/// What a text claims, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Claim {
+    Nothing,
+    /// A bare "404" or "Error", which could be a name.
+    Hint,
+    /// "Not found" or "Bad gateway", which could be about one part of the page.
+    Error,
+    /// The page itself is said to be missing.
+    PageMissing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Subject,
+    Missing,
+    /// The same in a language whose filler words are not listed, so that more may go unrecognised.
+    MissingAbroad,
+    Fault,
+    Trouble,
+    Code,
+    Filler,
+    /// The sentence is a condition, a question or a topic.
+    Hedge,
+    /// The page explains errors.
+    Explanation,
+}
+
+const VOCABULARY: &str = include_str!("error_phrases.txt");
+/// Letters of a sentence that may lie outside the vocabulary.
+const SLACK: usize = 2;
+const SLACK_WITH_SUBJECT: usize = 10;
+const SLACK_ABROAD: usize = 50;
+const LONGEST_SENTENCE: usize = 400;
+
+static PHRASES: LazyLock<(AhoCorasick, Vec<Kind>)> = LazyLock::new(|| {
+    let (mut phrases, mut kinds) = (Vec::new(), Vec::new());
+    for (kind, list) in
+        VOCABULARY.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
+    {
+        let kind = match kind {
+            "subject" => Kind::Subject,
+            "missing" => Kind::Missing,
+            "missing abroad" => Kind::MissingAbroad,
+            "fault" => Kind::Fault,
+            "trouble" => Kind::Trouble,
+            "code" => Kind::Code,
+            "filler" => Kind::Filler,
+            "hedge" => Kind::Hedge,
+            _ => Kind::Explanation,
+        };
+        phrases.extend(list.split(", "));
+        kinds.resize(phrases.len(), kind);
+    }
+    let searcher =
+        AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).dense_depth(3).build(phrases);
+    (searcher.expect("the vocabulary is far below the automaton's limits"), kinds)
+});
+
+/// The strongest claim of any sentence of a text, or of any part of a title.
+pub(super) fn claim(text: &str) -> Claim {
+    let text = folded(text);
+    parts(&text)
+        .filter(|part| part.len() <= LONGEST_SENTENCE)
+        .map(sentence_claim)
+        .max()
+        .unwrap_or(Claim::Nothing)
+}
+
+pub(super) fn is_one_part(title: &str) -> bool {
+    parts(title).count() == 1
+}
+
+pub(super) fn explains(text: &str) -> bool {
+    phrases(&folded(text)).any(|(kind, _)| kind == Kind::Explanation)
+}
+
+fn folded(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().replace('’', "'") }
+}
+
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut next = text.chars().skip(1);
+    let mut previous = ' ';
+    let separates = move |character: char| {
+        let before_space = next.next().is_none_or(|next| next == ' ');
+        let after_space = core::mem::replace(&mut previous, character) == ' ';
+        match character {
+            '|' | '–' | '—' | '·' | '•' | '»' | '。' | '！' | '｜' => true,
+            '.' | '!' => before_space,
+            '-' | ':' | '/' => before_space && after_space,
+            _ => false,
+        }
+    };
+    text.split(separates).map(str::trim).filter(|part| !part.is_empty())
+}
+
+/// Each phrase in the text, with where it lies. In scripts that have spaces, it must be whole words.
+fn phrases(text: &str) -> impl Iterator<Item = (Kind, core::ops::Range<usize>)> {
+    let (searcher, kinds) = &*PHRASES;
+    let joins = |side: Option<char>| side.is_some_and(|side| side.is_alphanumeric() && side < '\u{590}');
+    searcher.find_overlapping_iter(text).filter_map(move |found| {
+        let (before, phrase, after) = (&text[..found.start()], &text[found.range()], &text[found.end()..]);
+        let runs_on = joins(before.chars().next_back()) && joins(phrase.chars().next())
+            || joins(after.chars().next()) && joins(phrase.chars().next_back());
+        (!runs_on).then(|| (kinds[found.pattern()], found.range()))
+    })
+}
+
+fn sentence_claim(sentence: &str) -> Claim {
+    let mut covered = [false; LONGEST_SENTENCE];
+    let mut kinds = 0_u16;
+    for (kind, range) in phrases(sentence) {
+        kinds |= 1 << kind as u16;
+        covered[range].fill(true);
+    }
+    let has = |kind: Kind| kinds & 1 << kind as u16 != 0;
+    let is_missing = has(Kind::Missing) || has(Kind::MissingAbroad);
+    let (claim, slack) = match () {
+        _ if has(Kind::Hedge) || has(Kind::Explanation) => return Claim::Nothing,
+        _ if has(Kind::MissingAbroad) && has(Kind::Subject) => (Claim::PageMissing, SLACK_ABROAD),
+        _ if is_missing && (has(Kind::Subject) || has(Kind::Code)) => {
+            (Claim::PageMissing, SLACK_WITH_SUBJECT)
+        }
+        _ if is_missing || has(Kind::Fault) || has(Kind::Code) && has(Kind::Trouble) => (Claim::Error, SLACK),
+        _ if has(Kind::Code) || has(Kind::Trouble) => (Claim::Hint, 0),
+        _ => return Claim::Nothing,
+    };
+    let mut unrecognised = 0;
+    let mut at = 0;
+    for word in sentence.split(' ') {
+        // A message may quote the address that was asked for.
+        if !(word.is_ascii() && word.trim_end_matches(['.', ',']).contains(['/', '.'])) {
+            let is_unknown =
+                |(offset, letter): &(usize, char)| letter.is_alphanumeric() && !covered[at + offset];
+            unrecognised += word
+                .char_indices()
+                .filter(is_unknown)
+                .map(|(_, letter)| length(letter.encode_utf8(&mut [0; 4])))
+                .sum::<usize>();
+        }
+        at += word.len() + 1;
+    }
+    if unrecognised <= slack { claim } else { Claim::Nothing }
+}

@@ -1,0 +1,141 @@
+//! One pass over a page for its meta tags, its canonical link and the text that it shows.
+
+mod tokens;
+mod visible;
+
+use encoding_rs::Encoding;
+use tokens::{Reader, Tag, tokenise};
+use visible::Visible;
+
+use super::link_header::{ALTERNATE_MARKS, is_canonical};
+use super::refresh::Refresh;
+use super::text::PageText;
+use super::{Signals, body};
+use crate::simd::{Block, WIDTH};
+use crate::{Agent, HttpUrl};
+
+/// The HTML standard looks this far for a declared encoding.
+const PRESCAN_BYTES: usize = 1024;
+
+pub(super) fn read(html: &[u8], url: &HttpUrl, agent: &Agent, signals: &mut Signals) -> PageText {
+    let mut page = Page {
+        url,
+        agent,
+        signals,
+        base: None,
+        in_head: true,
+        templates: 0,
+        last_meta: last_meta(html),
+        visible: Visible::default(),
+    };
+    tokenise(html, &mut page);
+    page.visible.finish()
+}
+
+struct Page<'a> {
+    url: &'a HttpUrl,
+    agent: &'a Agent,
+    signals: &'a mut Signals,
+    base: Option<HttpUrl>,
+    in_head: bool,
+    /// How many `template` elements are open. What they hold is inert.
+    templates: usize,
+    last_meta: usize,
+    visible: Visible,
+}
+
+impl Page<'_> {
+    fn meta(&mut self, tag: &Tag) {
+        let Some(content) = tag.attribute("content") else { return };
+        if tag
+            .attribute("name")
+            .is_some_and(|name| name.eq_ignore_ascii_case(b"robots") || self.agent.answers_to(name))
+        {
+            self.signals.directives.read_meta(content);
+        }
+        if self.signals.refresh.is_none()
+            && tag.attribute("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case(b"refresh"))
+        {
+            self.signals.refresh = Refresh::parse(content, self.base.as_ref().unwrap_or(self.url));
+        }
+    }
+
+    fn link(&mut self, tag: &Tag) {
+        let counts = tag.attribute("rel").is_some_and(is_canonical)
+            && ALTERNATE_MARKS.iter().all(|mark| tag.attribute(mark).is_none());
+        if let Some(href) = tag.attribute("href").filter(|href| counts && !href.is_empty()) {
+            self.signals.add_canonical(self.base.as_ref().unwrap_or(self.url), href);
+        }
+    }
+}
+
+impl Reader for Page<'_> {
+    fn wants_attributes(&self, name: &[u8]) -> bool {
+        matches!(name, b"meta" | b"link" | b"base") || self.visible.wants_attributes(name)
+    }
+
+    fn tag(&mut self, tag: &Tag) {
+        match (tag.name.as_slice(), tag.is_end) {
+            (b"template", false) => self.templates += 1,
+            (b"template", true) => self.templates = self.templates.saturating_sub(1),
+            _ if self.templates > 0 => return,
+            // A robots meta tag counts in the body too, but a canonical link does not.
+            (b"meta", false) => self.meta(tag),
+            (b"link", false) if self.in_head => self.link(tag),
+            (b"base", false) if self.base.is_none() => {
+                self.base = tag.attribute("href").and_then(|href| self.url.join(href).ok())
+            }
+            (b"html" | b"head" | b"title" | b"link" | b"script" | b"style" | b"base" | b"noscript", _)
+            | (_, true) => {}
+            _ => self.in_head = false,
+        }
+        self.visible.tag(tag);
+    }
+
+    fn text(&mut self, text: &[u8], within: &[u8]) {
+        if self.templates == 0 {
+            self.in_head &= !(self.in_head && within.is_empty()) || text.trim_ascii().is_empty();
+            self.visible.text(text, within);
+        }
+    }
+
+    fn is_finished(&self, position: usize) -> bool {
+        !self.in_head && position > self.last_meta && self.visible.has_seen_enough()
+    }
+}
+
+/// An offset that no `<meta` starts after. Past it, only the text can still matter.
+fn last_meta(html: &[u8]) -> usize {
+    let opens_meta = |at: &usize| {
+        let letter = |offset, letter: u8| Block::load(html, at + offset).with_bits(0x20).is(letter);
+        (Block::load(html, *at).is(b'<') & letter(1, b'm') & letter(2, b'e')).lanes() != 0
+    };
+    (0..html.len()).step_by(WIDTH).rfind(opens_meta).map_or(0, |at| at + WIDTH)
+}
+
+/// The encoding that a meta tag near the start declares.
+pub(super) fn declared_encoding(html: &[u8]) -> Option<&'static Encoding> {
+    struct Declared(Option<&'static Encoding>);
+
+    impl Reader for Declared {
+        fn wants_attributes(&self, name: &[u8]) -> bool {
+            name == b"meta"
+        }
+
+        fn tag(&mut self, tag: &Tag) {
+            let pragma = || tag.attribute("http-equiv").and(tag.attribute("content")).and_then(body::charset);
+            self.0 = tag.attribute("charset").and_then(Encoding::for_label_no_replacement).or_else(pragma);
+        }
+
+        fn text(&mut self, _: &[u8], _: &[u8]) {}
+
+        fn is_finished(&self, _: usize) -> bool {
+            self.0.is_some()
+        }
+    }
+
+    let mut declared = Declared(None);
+    tokenise(&html[..html.len().min(PRESCAN_BYTES)], &mut declared);
+    // A page that could declare UTF-16 in ASCII is not UTF-16.
+    declared.0.map(Encoding::output_encoding)
+}

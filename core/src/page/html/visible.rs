@@ -1,0 +1,168 @@
+//! Gathers a page's own text: not its links, its furniture or what it hides.
+
+use alloc::vec::Vec;
+
+use super::tokens::Tag;
+use crate::page::text::{PageText, Role};
+
+#[derive(Default)]
+pub(super) struct Visible {
+    page: PageText,
+    title: Vec<u8>,
+    has_title: bool,
+    block: Vec<u8>,
+    role: Role,
+    in_link: bool,
+    /// The element being skipped, and how many of that name are open.
+    skipped: Vec<u8>,
+    skipped_depth: usize,
+}
+
+/// More than any title or error message needs.
+const LONGEST_BLOCK: usize = 16 * 1024;
+
+impl Visible {
+    pub fn has_seen_enough(&self) -> bool {
+        self.page.is_substantial()
+    }
+
+    /// Only elements that must be closed can be skipped, or one could swallow the page.
+    pub fn wants_attributes(&self, name: &[u8]) -> bool {
+        matches!(name, b"div" | b"section" | b"span" | b"ul" | b"form" | b"h1" | b"h2" | b"h3" | b"p")
+            && self.skipped_depth == 0
+            && !self.has_seen_enough()
+    }
+
+    pub fn tag(&mut self, tag: &Tag) {
+        if self.has_seen_enough() {
+            return;
+        }
+        let name = tag.name.as_slice();
+        match name {
+            b"script" => self.page.has_script = true,
+            b"title" if tag.is_end => self.has_title = true,
+            b"img" | b"picture" | b"video" | b"audio" | b"iframe" | b"frame" | b"embed" | b"object"
+            | b"canvas" | b"svg" | b"input" | b"textarea" | b"rss" | b"feed" => {
+                self.page.shows_something = true
+            }
+            _ => {}
+        }
+        if self.skipped_depth > 0 {
+            // A paragraph needs no end tag, so the next block ends it too.
+            if self.skipped == b"p" && !is_inline(name) {
+                self.skipped_depth = 0;
+            } else {
+                if name == self.skipped {
+                    self.skipped_depth =
+                        if tag.is_end { self.skipped_depth - 1 } else { self.skipped_depth + 1 };
+                }
+                return;
+            }
+        }
+        if name == b"a" {
+            self.in_link = !tag.is_end;
+        } else if !is_inline(name) {
+            self.end_block();
+        }
+        match (name, tag.is_end) {
+            (_, false) if !tag.is_self_closing && is_furniture_or_hidden(tag) => {
+                self.skipped.clone_from(&tag.name);
+                self.skipped_depth = 1;
+            }
+            (b"h1", false) => self.role = Role::MainHeading,
+            ([b'h', b'2'..=b'6'], false) => self.role = Role::Heading,
+            ([b'h', b'1'..=b'6'], true) | (b"p", false) => self.role = Role::Body,
+            _ => {}
+        }
+    }
+
+    pub fn text(&mut self, text: &[u8], within: &[u8]) {
+        match within {
+            b"title" if !self.has_title && self.skipped_depth == 0 && self.title.len() < LONGEST_BLOCK => {
+                self.title.extend_from_slice(text)
+            }
+            b"" | b"xmp" | b"plaintext" if !self.has_seen_enough() => {
+                self.page.shows_something = self.page.shows_something || !text.trim_ascii().is_empty();
+                if self.skipped_depth == 0 && !self.in_link {
+                    self.block.extend_from_slice(if self.block.is_empty() {
+                        text.trim_ascii_start()
+                    } else {
+                        text
+                    });
+                    if self.block.len() > LONGEST_BLOCK {
+                        self.end_block();
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn end_block(&mut self) {
+        if !self.block.is_empty() {
+            self.page.add(self.role, &self.block);
+            self.block.clear();
+        }
+    }
+
+    pub fn finish(mut self) -> PageText {
+        self.end_block();
+        self.page.set_title(&self.title);
+        self.page
+    }
+}
+
+fn is_inline(name: &[u8]) -> bool {
+    matches!(
+        name,
+        b"a" | b"span"
+            | b"b"
+            | b"i"
+            | b"u"
+            | b"em"
+            | b"strong"
+            | b"font"
+            | b"code"
+            | b"tt"
+            | b"small"
+            | b"sup"
+            | b"sub"
+            | b"abbr"
+            | b"mark"
+            | b"ins"
+            | b"wbr"
+            | b"q"
+            | b"cite"
+            | b"kbd"
+            | b"var"
+            | b"samp"
+    )
+}
+
+fn is_furniture_or_hidden(tag: &Tag) -> bool {
+    if matches!(
+        tag.name.as_slice(),
+        b"nav" | b"footer" | b"aside" | b"select" | b"svg" | b"dialog" | b"button"
+    ) {
+        return true;
+    }
+    tag.attributes().any(|(name, value)| match name {
+        // Frameworks show and hide elements with these, and an app keeps its error views behind them.
+        b"hidden" | b"v-if" | b"v-else" | b"v-else-if" | b"v-show" | b"ng-if" | b"ng-show" | b"x-show" => {
+            true
+        }
+        b"aria-hidden" => value == b"true",
+        b"role" => matches!(value, b"navigation" | b"contentinfo" | b"dialog" | b"alertdialog"),
+        b"style" => value.split(|&byte| byte == b';').any(|declaration| {
+            let declaration = declaration.trim_ascii();
+            declaration.starts_with(b"display") && declaration.ends_with(b"none")
+        }),
+        b"class" | b"id" => value.split(u8::is_ascii_whitespace).any(|word| {
+            matches!(
+                word,
+                b"hidden" | b"hide" | b"d-none" | b"is-hidden" | b"modal" | b"footer" | b"site-footer"
+            ) || word.starts_with(b"cookie")
+        }),
+        _ => false,
+    })
+}

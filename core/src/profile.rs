@@ -1,0 +1,60 @@
+//! What differs between profiles, as rows of data.
+
+use crate::time::{DAY, HOUR, Millis};
+use crate::{Profile, Rule};
+
+pub(crate) struct Policy {
+    /// How long nothing is crawled once robots.txt becomes unreachable.
+    pub hold: Millis,
+    /// The rule behind that hold.
+    pub hold_rule: Rule,
+    /// When an outage ends the use of the last good copy, if it ever does.
+    pub forget_copy_after: Option<Millis>,
+    /// The cap on `Cache-Control: max-age`.
+    pub longest_cache: Millis,
+    pub applies_crawl_delay: bool,
+    /// Whether different spellings of one character are equal (RFC 9309 §2.2.2).
+    pub unifies_escapes: bool,
+    /// Whether `Allow: /dir/index.html` also allows `/dir/`.
+    pub index_allows_directory: bool,
+    pub always_allows_robots_txt: bool,
+    pub decodes_utf16: bool,
+}
+
+const GOOGLE: Policy = Policy {
+    hold: 12 * HOUR,
+    hold_rule: Rule::RobotsOutage,
+    forget_copy_after: Some(30 * DAY),
+    // Inferred: Google says that max-age may lengthen the 24 hours, but not how far.
+    longest_cache: 7 * DAY,
+    applies_crawl_delay: false,
+    unifies_escapes: false,
+    index_allows_directory: true,
+    always_allows_robots_txt: false,
+    decodes_utf16: false,
+};
+
+const GOOGLE_2021: Policy = Policy { hold: 30 * DAY, forget_copy_after: None, ..GOOGLE };
+
+const RFC_9309: Policy = Policy {
+    hold: 30 * DAY,
+    hold_rule: Rule::RobotsOutageRfc,
+    forget_copy_after: None,
+    longest_cache: DAY,
+    applies_crawl_delay: true,
+    unifies_escapes: true,
+    index_allows_directory: false,
+    always_allows_robots_txt: true,
+    decodes_utf16: true,
+};
+
+impl Profile {
+    #[inline]
+    pub(crate) fn policy(self) -> &'static Policy {
+        match self {
+            Self::Google => &GOOGLE,
+            Self::Google2021 => &GOOGLE_2021,
+            Self::Rfc9309 => &RFC_9309,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! An index of rules by their literal prefixes, which keeps a check's cost flat as a file grows.
+//!
+//! A node branches on one byte and skips the bytes that all its rules share, so it only narrows the
+//! search: the matcher still compares each rule that it is shown.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+
+use super::matcher::Entry;
+use crate::simd::{Block, WIDTH, common_prefix};
+
+/// A node with no more rules than this is scanned, not split.
+const LEAF_RULES: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    /// The rules to try here: all of a leaf's, or those whose prefix ends before `depth`.
+    first_entry: u32,
+    end_entry: u32,
+    first_child: u32,
+    /// The offset of the byte that picks the child.
+    depth: u16,
+    children: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trie {
+    root: Node,
+    nodes: Box<[Node]>,
+    /// The byte that leads to each node.
+    labels: Box<[u8]>,
+}
+
+impl Trie {
+    /// Reorders `entries` so that each node's are together.
+    pub fn build(text: &[u8], entries: &mut [Entry]) -> Self {
+        // Every path starts with a slash, so the first byte tells nothing apart.
+        let mut root = Node { end_entry: entries.len() as u32, depth: 1, ..Node::default() };
+        if entries.len() <= LEAF_RULES {
+            return Self { root, ..Self::default() };
+        }
+        let mut growing = Growing {
+            text,
+            scratch: entries.to_vec(),
+            nodes: Vec::with_capacity(entries.len()),
+            labels: Vec::with_capacity(entries.len() + WIDTH),
+        };
+        root = growing.split(root, entries);
+        let mut next = 0;
+        while let Some(&node) = growing.nodes.get(next) {
+            if (node.end_entry - node.first_entry) as usize > LEAF_RULES {
+                growing.nodes[next] = growing.split(node, entries);
+            }
+            next += 1;
+        }
+        growing.labels.extend_from_slice(&[0; WIDTH]);
+        Self { root, nodes: growing.nodes.into(), labels: growing.labels.into() }
+    }
+
+    /// Shows `visit` every run of entries that could match, with the offset at which they start to differ.
+    #[inline(always)]
+    pub fn walk(&self, path: &[u8], mut visit: impl FnMut(Range<usize>, usize)) {
+        let mut node = &self.root;
+        loop {
+            let depth = usize::from(node.depth);
+            visit(node.first_entry as usize..node.end_entry as usize, depth);
+            match path.get(depth).and_then(|&byte| self.child(node, byte)) {
+                Some(child) => node = child,
+                None => return,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn child(&self, node: &Node, byte: u8) -> Option<&Node> {
+        let mut at = node.first_child as usize;
+        let end = at + usize::from(node.children);
+        while at < end {
+            let lanes = Block::load(&self.labels, at).is(byte).lanes();
+            if lanes != 0 {
+                return self.nodes[..end].get(at + lanes.trailing_zeros() as usize);
+            }
+            at += WIDTH;
+        }
+        None
+    }
+}
+
+struct Growing<'a> {
+    text: &'a [u8],
+    scratch: Vec<Entry>,
+    nodes: Vec<Node>,
+    labels: Vec<u8>,
+}
+
+impl Growing<'_> {
+    /// Sorts a leaf's entries by their first differing byte, and gives each such byte a new leaf.
+    fn split(&mut self, leaf: Node, entries: &mut [Entry]) -> Node {
+        let entries = &mut entries[leaf.first_entry as usize..leaf.end_entry as usize];
+        let depth = self.first_difference(entries, usize::from(leaf.depth));
+
+        // Patterns are ASCII with no NUL, which leaves 0 for a prefix that has ended.
+        let mut counts = [0_u32; 128];
+        let mut present = 0_u128;
+        for entry in entries.iter_mut() {
+            let byte = self.text[entry.start as usize + depth] & 0x7f;
+            entry.branch = if depth < usize::from(entry.prefix_len) { byte } else { 0 };
+            counts[usize::from(entry.branch)] += 1;
+            present |= 1 << entry.branch;
+        }
+
+        let first_child = self.nodes.len();
+        let ended = core::mem::take(&mut counts[0]);
+        let mut placed = ended;
+        present &= !1;
+        while present != 0 {
+            let byte = present.trailing_zeros() as usize;
+            present &= present - 1;
+            let first_entry = leaf.first_entry + placed;
+            let count = core::mem::replace(&mut counts[byte], placed);
+            self.nodes.push(Node {
+                first_entry,
+                end_entry: first_entry + count,
+                depth: depth as u16 + 1,
+                ..Node::default()
+            });
+            self.labels.push(byte as u8);
+            placed += count;
+        }
+
+        let unsorted = &mut self.scratch[..entries.len()];
+        unsorted.copy_from_slice(entries);
+        for entry in unsorted {
+            let place = &mut counts[usize::from(entry.branch & 0x7f)];
+            entries[*place as usize] = *entry;
+            *place += 1;
+        }
+        Node {
+            end_entry: leaf.first_entry + ended,
+            first_child: first_child as u32,
+            depth: depth as u16,
+            children: (self.nodes.len() - first_child) as u8,
+            ..leaf
+        }
+    }
+
+    fn first_difference(&self, entries: &[Entry], from: usize) -> usize {
+        let rest = |entry: &Entry| {
+            self.text[entry.start as usize..][..usize::from(entry.prefix_len)].get(from..).unwrap_or_default()
+        };
+        let mut shared = rest(&entries[0]);
+        // Files are often sorted, so the last rule is the likeliest to differ.
+        for entry in entries[1..].iter().rev() {
+            shared = &shared[..common_prefix(shared, rest(entry))];
+            if shared.is_empty() {
+                break;
+            }
+        }
+        from + shared.len()
+    }
+}

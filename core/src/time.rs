@@ -1,0 +1,75 @@
+//! Instants that the caller passes in. All arithmetic saturates.
+
+use alloc::format;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// A length of time in milliseconds.
+pub(crate) type Millis = i64;
+
+pub(crate) const SECOND: Millis = 1000;
+pub(crate) const MINUTE: Millis = 60 * SECOND;
+pub(crate) const HOUR: Millis = 60 * MINUTE;
+pub(crate) const DAY: Millis = 24 * HOUR;
+
+/// Up to here a time survives the trip through floating-point seconds exactly.
+const FARTHEST: Millis = 1 << 50;
+
+/// A Unix time, to the millisecond.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Time(Millis);
+
+impl Time {
+    /// From whole Unix milliseconds.
+    pub fn from_unix_millis(millis: i64) -> Self {
+        Self(millis.clamp(-FARTHEST, FARTHEST))
+    }
+
+    /// From Unix milliseconds. NaN and infinities are refused.
+    pub fn from_millis(millis: f64) -> Result<Self, Error> {
+        Ok(Self::from_unix_millis(round(finite(millis)?)))
+    }
+
+    /// From Unix seconds. NaN and infinities are refused.
+    pub fn from_seconds(seconds: f64) -> Result<Self, Error> {
+        Ok(Self::from_unix_millis(seconds_to_millis(finite(seconds)?)))
+    }
+
+    /// As Unix milliseconds.
+    pub fn millis(self) -> i64 {
+        self.0
+    }
+
+    /// As Unix seconds.
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+
+    pub(crate) fn plus(self, span: Millis) -> Self {
+        Self::from_unix_millis(self.0.saturating_add(span))
+    }
+
+    /// The time that has passed, or zero if the clock stepped back.
+    pub(crate) fn since(self, earlier: Self) -> Millis {
+        self.0.saturating_sub(earlier.0).max(0)
+    }
+}
+
+pub(crate) fn seconds_to_millis(seconds: f64) -> Millis {
+    round(seconds * 1000.0)
+}
+
+/// `f64::round` needs std. The cast saturates.
+fn round(value: f64) -> i64 {
+    (value + 0.5_f64.copysign(value)) as i64
+}
+
+fn finite(time: f64) -> Result<f64, Error> {
+    if time.is_finite() {
+        Ok(time)
+    } else {
+        Err(Error::BadArgument(format!("a time must be a finite number, not {time}")))
+    }
+}
