@@ -2,6 +2,14 @@
 
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use crate::error::{Error, excerpt};
+
+/// Reads an IP address as resolvers and sockets write it, perhaps in brackets or with a zone.
+pub fn parse_address(text: &str) -> Result<IpAddr, Error> {
+    let bare = text.trim_matches(['[', ']']).split('%').next().unwrap_or(text);
+    bare.parse().map_err(|_| Error::BadArgument(alloc::format!("{:?} is not an IP address", excerpt(text))))
+}
+
 /// Whether an address is on the public internet. Hold `public_only` steps against this.
 ///
 /// Documentation ranges count as public: they lead to no one's internal network.

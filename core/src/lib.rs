@@ -50,7 +50,7 @@ mod time;
 mod verdict;
 mod visit;
 
-pub use address::is_public_address;
+pub use address::{is_public_address, parse_address};
 pub use agent::Agent;
 pub use client_errors::{ClientError, ErrorLink};
 pub use crawler::Crawler;

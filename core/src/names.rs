@@ -7,12 +7,42 @@ use alloc::{format, vec::Vec};
 
 use crate::error::{Error, excerpt};
 
+/// An enum as data, for bindings and generated code.
+#[derive(Clone, Copy, Debug)]
+pub struct EnumTable {
+    /// The enum's own name.
+    pub name: &'static str,
+    /// What it describes.
+    pub description: &'static str,
+    /// Each value's name and meaning, in order of number.
+    pub values: &'static [(&'static str, &'static str)],
+}
+
+/// Every enum.
+pub const ENUMS: &[EnumTable] = &[
+    crate::Rule::TABLE,
+    Outcome::TABLE,
+    IndexEffect::TABLE,
+    CrawlRate::TABLE,
+    Canonical::TABLE,
+    Failure::TABLE,
+    Basis::TABLE,
+    Profile::TABLE,
+    Action::TABLE,
+    FetchKind::TABLE,
+    WaitReason::TABLE,
+    Phase::TABLE,
+    UrlState::TABLE,
+    ErrorDomain::TABLE,
+    ImagePreview::TABLE,
+    Severity::TABLE,
+    LintCode::TABLE,
+];
+
 /// An enum whose values each have a stable number and name.
 pub trait Named: Copy + 'static {
-    /// The enum's own name.
-    const TYPE_NAME: &'static str;
-    /// What the enum describes.
-    const DESCRIPTION: &'static str;
+    /// The enum as data.
+    const TABLE: EnumTable;
     /// Every value, in order of number.
     const ALL: &'static [Self];
 
@@ -27,7 +57,7 @@ pub trait Named: Copy + 'static {
     fn from_name(name: &str) -> Result<Self, Error> {
         Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let known: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
-            let kind = Self::TYPE_NAME.to_ascii_lowercase();
+            let kind = Self::TABLE.name.to_ascii_lowercase();
             Error::BadArgument(format!("unknown {kind} {:?}: use one of {}", excerpt(name), known.join(", ")))
         })
     }
@@ -35,7 +65,7 @@ pub trait Named: Copy + 'static {
     /// Finds a value by number.
     fn from_number(number: u32) -> Result<Self, Error> {
         let value = Self::ALL.get((number as usize).wrapping_sub(1)).copied();
-        value.ok_or_else(|| Error::BadArgument(format!("no {} has the number {number}", Self::TYPE_NAME)))
+        value.ok_or_else(|| Error::BadArgument(format!("no {} has the number {number}", Self::TABLE.name)))
     }
 }
 
@@ -49,8 +79,11 @@ macro_rules! named_enums {
         }
 
         impl $crate::Named for $type {
-            const TYPE_NAME: &'static str = stringify!($type);
-            const DESCRIPTION: &'static str = $description;
+            const TABLE: $crate::EnumTable = $crate::EnumTable {
+                name: stringify!($type),
+                description: $description,
+                values: &[$(($name, $meaning)),+],
+            };
             const ALL: &'static [Self] = &[$(Self::$value),+];
 
             fn name(self) -> &'static str {

@@ -180,6 +180,17 @@ impl Origin {
         }
     }
 
+    /// The next moment after `now` at which [`Self::access`] can change with no fetch.
+    pub fn next_milestone(&self, now: Time, policy: &Policy) -> Option<Time> {
+        let since = self.outage_since()?;
+        let milestones = [
+            Some(since.plus(policy.hold)),
+            policy.forget_copy_after.map(|limit| since.plus(limit)),
+            self.page_failed_at.map(|failed_at| failed_at.plus(PAGE_PROBE_INTERVAL)),
+        ];
+        milestones.into_iter().flatten().filter(|&time| time > now).min()
+    }
+
     /// The timeline of an outage, counted from its first failure.
     pub fn access(&self, now: Time, policy: &Policy) -> Access {
         let by_copy = || {

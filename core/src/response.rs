@@ -21,6 +21,8 @@ pub struct Response<'a> {
     pub headers: &'a [Header<'a>],
     /// The decompressed body, or `None` if it was not read. A cut at `max_bytes` is no error.
     pub body: Option<&'a [u8]>,
+    /// Whether the client has already turned the body into text, so that it is UTF-8 whatever it declares.
+    pub body_is_text: bool,
     /// The error that ended the body early, if one did.
     pub error: Option<ClientError>,
 }
@@ -37,7 +39,7 @@ pub fn header_bytes(text: &str) -> Cow<'_, [u8]> {
 impl<'a> Response<'a> {
     /// A response with no headers, whose body was not read.
     pub fn new(status: i64) -> Self {
-        Self { status, headers: &[], body: None, error: None }
+        Self { status, headers: &[], body: None, body_is_text: false, error: None }
     }
 
     /// The same with headers.

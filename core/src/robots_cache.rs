@@ -70,6 +70,11 @@ impl RobotsCache {
         self.origin.phase(now, self.profile.policy())
     }
 
+    /// The next moment after `now` at which an outage may pass into another phase with no fetch.
+    pub fn next_milestone(&self, now: Time) -> Option<Time> {
+        self.origin.next_milestone(now, self.profile.policy())
+    }
+
     /// The compiled file that is in force, if one is.
     pub fn robots(&self, now: Time) -> Option<Arc<Robots>> {
         match self.origin.access(now, self.profile.policy()) {

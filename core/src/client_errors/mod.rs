@@ -71,6 +71,16 @@ impl ClientError {
         settle(codes::meaning(domain, code), || format!("{domain} code {code}"))
     }
 
+    /// From the status in an access log, where nginx and Cloudflare note that they sent no response.
+    pub fn from_logged_status(status: u16) -> Result<Self, Error> {
+        match status {
+            444 => Ok(Failure::EmptyReply.into()),
+            // Inferred: the log says only that the client left before the answer.
+            499 => Ok(Failure::Timeout.into()),
+            _ => classify(status.into()).map(|_| Self::Status(status)),
+        }
+    }
+
     /// From an error and its causes, outermost first.
     ///
     /// The first link that is definite decides, else the last vague one that says anything.

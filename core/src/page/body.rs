@@ -7,22 +7,23 @@ use encoding_rs::{Encoding, UTF_8};
 use super::text::PageText;
 use super::{Signals, html, soft_404};
 use crate::response::is_media_type;
-use crate::{Agent, HttpUrl};
+use crate::{Agent, HttpUrl, Response};
 
 /// Plain text longer than this is no bare error message.
 const LONGEST_PLAIN_MESSAGE: usize = 1024;
 
 pub(super) fn read(
     body: &[u8],
-    content_type: Option<&[u8]>,
+    response: &Response<'_>,
     url: &HttpUrl,
     agent: &Agent,
     signals: &mut Signals,
 ) {
-    let content_type = content_type.filter(|value| !value.is_empty());
+    let content_type = response.first("content-type").filter(|value| !value.is_empty());
     let is = |wanted| content_type.is_some_and(|value| is_media_type(value, wanted));
     let (stated, body) = match Encoding::for_bom(body) {
         Some((encoding, mark)) => (Some(encoding), &body[mark..]),
+        None if response.body_is_text => (Some(UTF_8), body),
         None => (content_type.and_then(charset), body),
     };
     if !(content_type.is_none() || is("text/html") || is("application/xhtml+xml") || is("text/plain")) {

@@ -81,13 +81,7 @@ pub(crate) fn judge(
             signals.soft_404 = Some((Rule::EmptyBody, "the body is empty".into()));
         } else {
             #[cfg(feature = "html")]
-            body::read(
-                &body[..body.len().min(limit)],
-                response.first("content-type"),
-                url,
-                agent,
-                &mut signals,
-            );
+            body::read(&body[..body.len().min(limit)], response, url, agent, &mut signals);
         }
     }
 

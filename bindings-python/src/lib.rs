@@ -1,0 +1,37 @@
+//! The native half of the `crawlrules` Python package. It converts arguments and results, and holds no rule.
+
+mod arguments;
+mod client_error;
+mod crawler;
+mod parts;
+mod records;
+mod results;
+mod robots;
+mod verdict;
+
+#[pyo3::pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use super::crawler::{Crawler, Step, Visit};
+    #[pymodule_export]
+    use super::parts::{
+        History, RedirectChain, RobotsCache, crawler_name, is_public_address, robots_url, size_limit,
+    };
+    #[pymodule_export]
+    use super::records::{Directives, Explanation, Finding, Flip, Hop, UrlStatus};
+    #[pymodule_export]
+    use super::robots::{Robots, diff, extras, lint};
+    #[pymodule_export]
+    use super::verdict::{Verdict, classify, classify_error, classify_response};
+
+    #[pymodule_export]
+    const VERSION: &str = crawlrules_core::VERSION;
+    #[pymodule_export]
+    const USER_AGENT: &str = crawlrules_core::USER_AGENT;
+    #[pymodule_export]
+    const DEFAULT_MAX_WAIT: f64 = crawlrules_core::limits::DEFAULT_MAX_WAIT_SECONDS;
+
+    /// Does nothing, so that benchmarks can time a bare call.
+    #[pyo3::pyfunction]
+    fn empty_call() {}
+}
