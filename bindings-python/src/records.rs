@@ -69,7 +69,7 @@ record! {
         /// That rule, such as "Disallow: /cart".
         rule: &explanation.rule,
         /// The cause, in a few words.
-        reason: &*explanation.reason,
+        reason: explanation.reason,
     }
 }
 

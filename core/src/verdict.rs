@@ -179,6 +179,16 @@ impl Verdict {
             | self.rule.number() << 16
     }
 
+    /// A verdict that was taken apart, as in C.
+    pub fn from_parts(
+        rule: Rule,
+        canonical: Canonical,
+        status: Option<u16>,
+        failure: Option<Failure>,
+    ) -> Self {
+        Self { rule, canonical, status, failure, details: None }
+    }
+
     /// The reverse of [`Self::code`].
     pub fn from_code(code: u32) -> Result<Self, Error> {
         Ok(Self {

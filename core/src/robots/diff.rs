@@ -2,13 +2,13 @@
 
 use alloc::{string::String, vec::Vec};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Explanation, Robots};
 use crate::{Error, Profile};
 
 /// One answer that the new file reverses.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Flip {
     /// The URL, as given.
     pub url: String,

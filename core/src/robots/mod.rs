@@ -12,7 +12,7 @@ mod stored;
 mod trie;
 mod wildcard;
 
-use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 pub use diff::{Flip, diff};
 pub use extras::{Extras, RequestRate, TimeWindow};
@@ -47,7 +47,7 @@ enum Unread {
 }
 
 /// An answer, and the line behind it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Explanation {
     /// Whether the URL may be fetched.
     pub allowed: bool,
@@ -56,7 +56,7 @@ pub struct Explanation {
     /// That rule, such as `Disallow: /cart`, with its pattern spelt as it was matched.
     pub rule: Option<String>,
     /// The cause, in a few words.
-    pub reason: Cow<'static, str>,
+    pub reason: &'static str,
 }
 
 impl Robots {
@@ -161,13 +161,18 @@ impl Robots {
             allowed: decision.permits(),
             line: decision.entry().map(|entry| entry.line),
             rule: decision.entry().map(|entry| self.rule_text(entry)),
-            reason: reason.into(),
+            reason,
         })
     }
 
     /// The `Sitemap` values, in order. They belong to no group.
     pub fn sitemaps(&self) -> impl Iterator<Item = &str> {
         self.sitemaps.split_terminator('\n')
+    }
+
+    /// The same as one text, each followed by a line feed.
+    pub fn sitemap_lines(&self) -> &str {
+        &self.sitemaps
     }
 
     /// This crawler's `Crawl-delay` in seconds. Only `rfc9309` applies it.

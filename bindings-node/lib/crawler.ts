@@ -1,0 +1,222 @@
+/** Crawlers, visits and their steps. Times are Unix milliseconds, as Date.now() gives them. */
+
+import { checked, type ClientError, describeError, flatHeaders, type HeadersInput } from "./arguments.js";
+import type { ErrorDomain, FetchKind, Phase, Profile, WaitReason } from "./names.js";
+import { type Handle, native, type Text } from "./native.js";
+import { type Hop, unpackHops, unpackIfAny, type Verdict } from "./verdict.js";
+
+const { visitNew, visitNext, visitFetchUrl, visitRespond, visitVerdict } = native;
+
+export interface CrawlerOptions {
+  /** By default, Google's crawlers get "google" and others "rfc9309". */
+  profile?: Profile | null;
+  /** Past this many origins, the least recently used is forgotten. */
+  maxOrigins?: number;
+}
+
+export interface VisitOptions {
+  /** The most milliseconds to wait for pace, in all. Past it the visit ends with no verdict and a `retryAt`. */
+  maxWait?: number;
+  /** Says that the URL's host is private though its name does not show it, so that hops may be too. */
+  private?: boolean;
+}
+
+/** Fetch this, following no redirect, then call `respond` or `fail`. */
+export interface FetchStep {
+  readonly action: "fetch";
+  /** Escaped as it must be sent. */
+  readonly url: string;
+  readonly kind: FetchKind;
+  /** Read at most this much of the body, after decompression. That cut is no error. */
+  readonly maxBytes: number;
+  /** Whether to fail with "private_address" if the name resolves to an address that is not public. */
+  readonly publicOnly: boolean;
+  /** Whether the caller's Authorization and cookies may be sent. */
+  readonly sendCredentials: boolean;
+}
+
+/** Call `next` again at `until`. */
+export interface WaitStep {
+  readonly action: "wait";
+  readonly until: number;
+  readonly reason: WaitReason;
+}
+
+/** What a visit needs next. */
+export type Step = FetchStep | WaitStep | { readonly action: "done" };
+
+const DONE: Step = Object.freeze({ action: "done" });
+
+/** Remembers each origin's robots.txt and each host's pace, for any number of visits at once. */
+export class Crawler {
+  #handle: Handle<"crawler">;
+
+  /** `agent` is a crawler's name or a whole User-Agent header. */
+  constructor(agent: string = "Googlebot", options?: CrawlerOptions) {
+    const { profile, maxOrigins } = checked(options);
+    this.#handle = native.crawlerNew(agent, profile, maxOrigins);
+  }
+
+  /** Reads what `save` wrote, in any language. */
+  static load(data: Uint8Array): Crawler {
+    const crawler = new Crawler();
+    crawler.#handle = native.crawlerLoad(data);
+    return crawler;
+  }
+
+  /** Everything that the crawler remembers. */
+  save(): Uint8Array {
+    return native.crawlerSave(this.#handle);
+  }
+
+  /** Starts a visit to a full http or https URL. */
+  visit(url: Text, options?: VisitOptions): Visit {
+    const { maxWait, private: isPrivate = false } = checked(options);
+    return new Visit(visitNew(this.#handle, url, maxWait, isPrivate));
+  }
+
+  /** Which robots.txt rules are in force for a URL's origin. */
+  phase(now: number, url: Text): Phase {
+    return native.crawlerPhase(this.#handle, now, url);
+  }
+
+  /** The robots.txt state of a URL's origin and the pace of its host, for workers that share a store. */
+  saveOrigin(url: Text): Uint8Array {
+    return native.crawlerSaveOrigin(this.#handle, url);
+  }
+
+  /** Replaces what this crawler knows of one origin with what `saveOrigin` wrote. */
+  loadOrigin(data: Uint8Array): void {
+    native.crawlerLoadOrigin(this.#handle, data);
+  }
+
+  get #facts(): { agent: string; profile: Profile; originCount: number } {
+    return JSON.parse(native.crawlerFacts(this.#handle));
+  }
+
+  /** The name that robots.txt groups are matched against. */
+  get agent(): string {
+    return this.#facts.agent;
+  }
+
+  get profile(): Profile {
+    return this.#facts.profile;
+  }
+
+  /** How many origins it remembers now. */
+  get originCount(): number {
+    return this.#facts.originCount;
+  }
+}
+
+/** One URL's way to a verdict: robots.txt when it is due, then the page and each hop. `Crawler.visit` makes one. */
+export class Visit {
+  readonly #handle: Handle<"visit">;
+
+  /** @internal */
+  constructor(handle: Handle<"visit">) {
+    if (typeof handle !== "object") throw new TypeError("start a visit with crawler.visit(url)");
+    this.#handle = handle;
+  }
+
+  /** Reads what `save` wrote, in any language. */
+  static load(data: Uint8Array): Visit {
+    return new Visit(native.visitLoad(data));
+  }
+
+  /** A finished visit as bytes. */
+  save(): Uint8Array {
+    return native.visitSave(this.#handle);
+  }
+
+  /** What to do now. Asking again before a fetch is answered gives the same fetch. */
+  next(now: number): Step {
+    const packed = visitNext(this.#handle, now);
+    if (packed === 0) return DONE;
+    if (typeof packed === "string") return JSON.parse(packed);
+    return {
+      action: "fetch",
+      url: visitFetchUrl(this.#handle, now),
+      kind: packed & 4 ? "robots" : "page",
+      maxBytes: packed >>> 3,
+      publicOnly: (packed & 2) !== 0,
+      sendCredentials: (packed & 1) !== 0,
+    };
+  }
+
+  /**
+   * Reports the response to the current fetch. `body` is decompressed, or left out if it was not read.
+   * `error` is whatever ended the body early: a failure outranks a status.
+   */
+  respond(
+    now: number,
+    status: number,
+    headers?: HeadersInput | null,
+    body?: Text | null,
+    options?: { error?: ClientError },
+  ): void {
+    const { error } = checked(options);
+    visitRespond(
+      this.#handle,
+      now,
+      status,
+      flatHeaders(headers),
+      body,
+      error == null ? undefined : describeError(error),
+    );
+  }
+
+  /** Reports that the current fetch got no response. It takes what `classifyError` takes. */
+  fail(now: number, error: ClientError, domain?: ErrorDomain): void {
+    native.visitFail(this.#handle, now, describeError(error, domain));
+  }
+
+  /** Ends the visit with no verdict, and lets another fetch robots.txt at once. A finished visit stays as it is. */
+  cancel(): void {
+    native.visitCancel(this.#handle);
+  }
+
+  get done(): boolean {
+    return native.visitDone(this.#handle);
+  }
+
+  /** The verdict on `finalUrl`. It is null until the end, after `cancel`, and past `maxWait`. */
+  get verdict(): Verdict | null {
+    return unpackIfAny(visitVerdict(this.#handle, false));
+  }
+
+  /** The verdict on the first URL itself, which is what its History takes. */
+  get ownVerdict(): Verdict | null {
+    return unpackIfAny(visitVerdict(this.#handle, true));
+  }
+
+  /** The URL that was asked for, normalised. */
+  get url(): string {
+    return native.visitUrl(this.#handle, false);
+  }
+
+  /** The URL that the visit has reached. */
+  get finalUrl(): string {
+    return native.visitUrl(this.#handle, true);
+  }
+
+  /** The redirects followed. */
+  get hops(): Hop[] {
+    return unpackHops(native.visitHops(this.#handle));
+  }
+
+  /** When to come back, after an outage, a server or network error, or a wait past `maxWait`. */
+  get retryAt(): number | null {
+    return native.visitRetryAt(this.#handle);
+  }
+
+  toJSON(): Pick<Visit, "url" | "finalUrl" | "done" | "verdict" | "hops" | "retryAt"> {
+    const { url, finalUrl, done, verdict, hops, retryAt } = this;
+    return { url, finalUrl, done, verdict, hops, retryAt };
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    return this.toJSON();
+  }
+}

@@ -1,0 +1,153 @@
+//! Crawlers, visits and their steps.
+
+use crawlrules_core::{Agent, Crawler, FetchKind, Named, Step, Visit, VisitOptions, limits};
+use napi::bindgen_prelude::{Buffer, Either, External};
+use napi::{Env, Result};
+use napi_derive::napi;
+use serde_json::json;
+
+use crate::arguments::{Number, Text, client_error, named, with_response};
+use crate::results::{OrThrow, Packed, hops_json, millis, pack};
+
+#[napi(catch_unwind)]
+pub fn crawler_new(
+    env: &Env,
+    agent: Text<'_>,
+    profile: Option<Text<'_>>,
+    max_origins: Option<Number>,
+) -> Result<External<Crawler>> {
+    let max_origins = max_origins.map(|count| count.whole(env)).transpose()?;
+    let max_origins = max_origins.map_or(limits::DEFAULT_MAX_ORIGINS, |count| count.try_into().unwrap_or(0));
+    let agent = Agent::new(agent.as_str(env)?).or_throw(env)?;
+    Crawler::for_agent(agent, named(env, profile)?, max_origins).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_facts(crawler: &External<Crawler>) -> String {
+    json!({"agent": crawler.agent(), "profile": crawler.profile(), "originCount": crawler.origin_count()})
+        .to_string()
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_phase(
+    env: &Env,
+    crawler: &External<Crawler>,
+    now: Number,
+    url: Text<'_>,
+) -> Result<&'static str> {
+    crawler.phase(now.time(env)?, url).map(Named::name).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_save(crawler: &External<Crawler>) -> Buffer {
+    crawler.save().into()
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_load(env: &Env, data: Text<'_>) -> Result<External<Crawler>> {
+    Crawler::load(data.as_ref()).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_save_origin(env: &Env, crawler: &External<Crawler>, url: Text<'_>) -> Result<Buffer> {
+    crawler.save_origin(url).map(Buffer::from).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_load_origin(env: &Env, crawler: &External<Crawler>, data: Text<'_>) -> Result<()> {
+    crawler.load_origin(data.as_ref()).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn visit_new(
+    env: &Env,
+    crawler: &External<Crawler>,
+    url: Text<'_>,
+    max_wait: Option<Number>,
+    private: bool,
+) -> Result<External<Visit>> {
+    let options = VisitOptions { max_wait: max_wait.map(|millis| millis.0 / 1000.0), private };
+    crawler.visit_with(url.as_ref(), options).map(External::new).or_throw(env)
+}
+
+/// 0 when done; a fetch as `max_bytes * 8` plus three flags; a wait as JSON.
+#[napi(catch_unwind)]
+pub fn visit_next(env: &Env, visit: &mut External<Visit>, now: Number) -> Result<Either<u32, String>> {
+    Ok(match visit.next(now.time(env)?) {
+        Step::Done => Either::A(0),
+        Step::Fetch(fetch) => {
+            let flags = [fetch.kind == FetchKind::Robots, fetch.public_only, fetch.send_credentials];
+            Either::A(
+                flags.into_iter().fold(fetch.max_bytes as u32, |packed, flag| packed << 1 | u32::from(flag)),
+            )
+        }
+        Step::Wait { until, reason } => {
+            Either::B(json!({"action": "wait", "until": until, "reason": reason}).to_string())
+        }
+    })
+}
+
+/// The URL of the fetch that `visit_next` has just given.
+#[napi(catch_unwind)]
+pub fn visit_fetch_url(env: &Env, visit: &mut External<Visit>, now: Number) -> Result<String> {
+    Ok(if let Step::Fetch(fetch) = visit.next(now.time(env)?) { fetch.url.into() } else { String::new() })
+}
+
+#[napi(catch_unwind)]
+pub fn visit_respond(
+    env: &Env,
+    visit: &mut External<Visit>,
+    now: Number,
+    status: Number,
+    headers: Option<Vec<Text<'_>>>,
+    body: Option<Text<'_>>,
+    error: Option<Text<'_>>,
+) -> Result<()> {
+    let now = now.time(env)?;
+    with_response(env, status, headers, body, error, |response| visit.respond(now, response))
+}
+
+#[napi(catch_unwind)]
+pub fn visit_fail(env: &Env, visit: &mut External<Visit>, now: Number, error: Text<'_>) -> Result<()> {
+    visit.fail(now.time(env)?, client_error(env, &error)?).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn visit_cancel(visit: &mut External<Visit>) {
+    visit.cancel();
+}
+
+#[napi(catch_unwind)]
+pub fn visit_done(visit: &External<Visit>) -> bool {
+    visit.is_done()
+}
+
+#[napi(catch_unwind)]
+pub fn visit_verdict(visit: &External<Visit>, own: bool) -> Packed {
+    pack(if own { visit.own_verdict() } else { visit.verdict() })
+}
+
+#[napi(catch_unwind)]
+pub fn visit_url(visit: &External<Visit>, last: bool) -> String {
+    if last { visit.final_url() } else { visit.url() }.into()
+}
+
+#[napi(catch_unwind)]
+pub fn visit_hops(visit: &External<Visit>) -> String {
+    hops_json(visit.hops())
+}
+
+#[napi(catch_unwind)]
+pub fn visit_retry_at(visit: &External<Visit>) -> Option<f64> {
+    millis(visit.retry_at())
+}
+
+#[napi(catch_unwind)]
+pub fn visit_save(env: &Env, visit: &External<Visit>) -> Result<Buffer> {
+    visit.save().map(Buffer::from).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn visit_load(env: &Env, data: Text<'_>) -> Result<External<Visit>> {
+    Visit::load(data.as_ref()).map(External::new).or_throw(env)
+}

@@ -1,0 +1,182 @@
+//! The parts of a visit alone.
+
+use crawlrules_core as core;
+use crawlrules_core::{Agent, FetchKind, History, HttpUrl, Named, RedirectChain, Robots, RobotsCache};
+use napi::bindgen_prelude::{Buffer, External};
+use napi::{Env, Result};
+use napi_derive::napi;
+use serde_json::json;
+
+use crate::arguments::{Number, Text, client_error, from_json, named, with_response};
+use crate::results::{OrThrow, Packed, hops_json, pack, to_json};
+
+#[napi(catch_unwind)]
+pub fn robots_url(env: &Env, url: Text<'_>) -> Result<String> {
+    core::robots_url(url).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn crawler_name(env: &Env, agent: Text<'_>) -> Result<String> {
+    Agent::new(agent.as_str(env)?).map(String::from).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn size_limit(env: &Env, agent: Text<'_>, content_type: Option<Text<'_>>) -> Result<u32> {
+    Ok(Agent::new(agent.as_str(env)?).or_throw(env)?.size_limit(content_type.as_ref().map(Text::as_ref))
+        as u32)
+}
+
+#[napi(catch_unwind)]
+pub fn is_public_address(env: &Env, address: Text<'_>) -> Result<bool> {
+    core::parse_address(address.as_str(env)?).map(core::is_public_address).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn chain_new(
+    env: &Env,
+    url: Text<'_>,
+    kind: Option<Text<'_>>,
+    private: bool,
+) -> Result<External<RedirectChain>> {
+    let chain =
+        RedirectChain::new(HttpUrl::parse(url).or_throw(env)?, named(env, kind)?.unwrap_or(FetchKind::Page));
+    Ok(External::new(chain.starting_private(private)))
+}
+
+#[napi(catch_unwind)]
+pub fn chain_follow(
+    env: &Env,
+    chain: &mut External<RedirectChain>,
+    status: Number,
+    location: Option<Text<'_>>,
+) -> Result<Packed> {
+    let location = location.as_ref().map(Text::as_header);
+    Ok(pack(Some(&chain.follow(status.whole(env)?, location.as_deref()).or_throw(env)?)))
+}
+
+#[napi(catch_unwind)]
+pub fn chain_facts(chain: &External<RedirectChain>) -> String {
+    json!({"url": chain.url(), "canonical": chain.canonical(), "publicOnly": chain.public_only(), "sendCredentials": chain.send_credentials()}).to_string()
+}
+
+#[napi(catch_unwind)]
+pub fn chain_hops(chain: &External<RedirectChain>) -> String {
+    hops_json(chain.hops())
+}
+
+#[napi(catch_unwind)]
+pub fn chain_save(chain: &External<RedirectChain>) -> Buffer {
+    chain.save().into()
+}
+
+#[napi(catch_unwind)]
+pub fn chain_load(env: &Env, data: Text<'_>) -> Result<External<RedirectChain>> {
+    RedirectChain::load(data.as_ref()).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn cache_new(env: &Env, agent: Text<'_>, profile: Option<Text<'_>>) -> Result<External<RobotsCache>> {
+    RobotsCache::new(agent.as_str(env)?, named(env, profile)?).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn cache_is_due(env: &Env, cache: &mut External<RobotsCache>, now: Number) -> Result<bool> {
+    Ok(cache.is_due(now.time(env)?))
+}
+
+#[napi(catch_unwind)]
+pub fn cache_respond(
+    env: &Env,
+    cache: &mut External<RobotsCache>,
+    now: Number,
+    status: Number,
+    headers: Option<Vec<Text<'_>>>,
+    body: Option<Text<'_>>,
+    error: Option<Text<'_>>,
+) -> Result<()> {
+    let now = now.time(env)?;
+    with_response(env, status, headers, body, error, |response| cache.respond(now, response))
+}
+
+#[napi(catch_unwind)]
+pub fn cache_fail(env: &Env, cache: &mut External<RobotsCache>, now: Number, error: Text<'_>) -> Result<()> {
+    cache.fail(now.time(env)?, client_error(env, &error)?).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn cache_record_page(
+    env: &Env,
+    cache: &mut External<RobotsCache>,
+    now: Number,
+    verdict: Text<'_>,
+) -> Result<()> {
+    cache.record_page(now.time(env)?, &from_json(env, &verdict)?);
+    Ok(())
+}
+
+#[napi(catch_unwind)]
+pub fn cache_check(env: &Env, cache: &External<RobotsCache>, now: Number, url: Text<'_>) -> Result<Packed> {
+    Ok(pack(cache.check(now.time(env)?, url).or_throw(env)?.as_ref()))
+}
+
+#[napi(catch_unwind)]
+pub fn cache_phase(env: &Env, cache: &External<RobotsCache>, now: Number) -> Result<&'static str> {
+    Ok(cache.phase(now.time(env)?).name())
+}
+
+#[napi(catch_unwind)]
+pub fn cache_robots(
+    env: &Env,
+    cache: &External<RobotsCache>,
+    now: Number,
+) -> Result<Option<External<Robots>>> {
+    Ok(cache.robots(now.time(env)?).map(|robots| External::new((*robots).clone())))
+}
+
+#[napi(catch_unwind)]
+pub fn cache_facts(cache: &External<RobotsCache>) -> String {
+    json!({"dueAt": cache.due_at(), "outageSince": cache.outage_since()}).to_string()
+}
+
+#[napi(catch_unwind)]
+pub fn cache_save(cache: &External<RobotsCache>) -> Buffer {
+    cache.save().into()
+}
+
+#[napi(catch_unwind)]
+pub fn cache_load(env: &Env, data: Text<'_>) -> Result<External<RobotsCache>> {
+    RobotsCache::load(data.as_ref()).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn history_new(indexed: bool) -> External<History> {
+    External::new(History::new(indexed))
+}
+
+#[napi(catch_unwind)]
+pub fn history_record(
+    env: &Env,
+    history: &mut External<History>,
+    time: Number,
+    verdict: Text<'_>,
+    target: Option<String>,
+) -> Result<()> {
+    let verdict: core::Verdict = from_json(env, &verdict)?;
+    history.record(time.time(env)?, verdict.with_details(core::Details { target, ..Default::default() }));
+    Ok(())
+}
+
+#[napi(catch_unwind)]
+pub fn history_status(env: &Env, history: &External<History>, now: Option<Number>) -> Result<String> {
+    Ok(to_json(&history.status(now.map(|now| now.time(env)).transpose()?)))
+}
+
+#[napi(catch_unwind)]
+pub fn history_save(history: &External<History>) -> Buffer {
+    history.save().into()
+}
+
+#[napi(catch_unwind)]
+pub fn history_load(env: &Env, data: Text<'_>) -> Result<External<History>> {
+    History::load(data.as_ref()).map(External::new).or_throw(env)
+}

@@ -1,0 +1,59 @@
+//! Core results as JavaScript values.
+
+use crawlrules_core::{Error, Hop, Time, Verdict};
+use napi::Env;
+use napi::bindgen_prelude::Either;
+use serde_json::{Value, json};
+
+use crate::arguments::{Class, throw};
+
+pub trait OrThrow<T> {
+    fn or_throw(self, env: &Env) -> napi::Result<T>;
+}
+
+impl<T> OrThrow<T> for Result<T, Error> {
+    #[inline]
+    fn or_throw(self, env: &Env) -> napi::Result<T> {
+        self.map_err(|error| throw_core(env, &error, ""))
+    }
+}
+
+#[cold]
+pub fn throw_core(env: &Env, error: &Error, place: &str) -> napi::Error {
+    let (class, code) = match error {
+        Error::NoStatus | Error::BadStatus(_) | Error::UrlTooLong(_) => (Class::Range, "ERR_OUT_OF_RANGE"),
+        Error::MissingScheme(_) | Error::BadUrl { .. } => (Class::Type, "ERR_INVALID_URL"),
+        Error::UnknownError(_) | Error::NotTheSite(_) => (Class::Type, "ERR_NOT_THE_SITE"),
+        Error::OutOfOrder(_) => (Class::Plain, "ERR_INVALID_STATE"),
+        _ => (Class::Type, "ERR_INVALID_ARG_VALUE"),
+    };
+    throw(env.raw(), class, code, &format!("{place}{error}"))
+}
+
+pub fn millis(time: Option<Time>) -> Option<f64> {
+    time.map(|time| time.millis() as f64)
+}
+
+/// A verdict's code, which JavaScript looks up, or `[code, details]` as JSON. No verdict is 0.
+pub type Packed = Either<u32, String>;
+
+#[inline]
+pub fn pack(verdict: Option<&Verdict>) -> Packed {
+    match verdict {
+        Some(verdict) if verdict.has_details() => Either::B(packed_json(verdict).to_string()),
+        _ => Either::A(verdict.map_or(0, Verdict::code)),
+    }
+}
+
+fn packed_json(verdict: &Verdict) -> Value {
+    json!([verdict.code(), verdict.details()])
+}
+
+pub fn hops_json(hops: &[Hop]) -> String {
+    Value::from_iter(hops.iter().map(|hop| json!([hop.url, hop.target, packed_json(&hop.verdict)])))
+        .to_string()
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("results have only string keys")
+}

@@ -1,0 +1,97 @@
+//! robots.txt: compiled files, lint and diff.
+
+use crawlrules_core as core;
+use crawlrules_core::{Agent, Extras, Robots};
+use napi::bindgen_prelude::{Buffer, External};
+use napi::{Env, Result};
+use napi_derive::napi;
+use serde_json::json;
+
+use crate::arguments::{Text, from_json, named};
+use crate::results::{OrThrow, throw_core, to_json};
+
+#[napi(catch_unwind)]
+pub fn robots_new(
+    env: &Env,
+    body: Text<'_>,
+    agent: Text<'_>,
+    profile: Option<Text<'_>>,
+    verbatim: bool,
+) -> Result<External<Robots>> {
+    let compile = if verbatim { Robots::verbatim } else { Robots::new };
+    compile(body.as_ref(), agent.as_str(env)?, named(env, profile)?).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn robots_allowed(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<bool> {
+    robots.allowed(url.as_ref()).or_throw(env)
+}
+
+/// One byte for each line of `urls`, or nothing if there are not `count` lines.
+#[napi(catch_unwind)]
+pub fn robots_allowed_lines(robots: &External<Robots>, urls: Text<'_>, count: u32) -> Option<String> {
+    let urls = urls.as_ref();
+    let mut answers = String::with_capacity(count as usize);
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', urls).chain([urls.len()]) {
+        match robots.allowed(&urls[start..end]) {
+            Ok(allowed) => answers.push(if allowed { '1' } else { '0' }),
+            Err(_) => return None,
+        }
+        start = end + 1;
+    }
+    (answers.len() == count as usize).then_some(answers)
+}
+
+#[napi(catch_unwind)]
+pub fn robots_allowed_at(env: &Env, robots: &External<Robots>, url: Text<'_>, position: u32) -> Result<bool> {
+    robots.allowed(url.as_ref()).map_err(|error| throw_core(env, &error, &format!("urls[{position}]: ")))
+}
+
+#[napi(catch_unwind)]
+pub fn robots_explain(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<String> {
+    Ok(to_json(&robots.explain(url.as_ref()).or_throw(env)?))
+}
+
+#[napi(catch_unwind)]
+pub fn robots_line(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<u32> {
+    Ok(robots.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
+}
+
+#[napi(catch_unwind)]
+pub fn robots_facts(robots: &External<Robots>) -> String {
+    let sitemaps: Vec<_> = robots.sitemaps().collect();
+    json!({"sitemaps": sitemaps, "crawlDelay": robots.crawl_delay(), "profile": robots.profile(), "ruleCount": robots.rule_count()}).to_string()
+}
+
+#[napi(catch_unwind)]
+pub fn robots_save(robots: &External<Robots>) -> Buffer {
+    robots.save().into()
+}
+
+#[napi(catch_unwind)]
+pub fn robots_load(env: &Env, data: Text<'_>) -> Result<External<Robots>> {
+    Robots::load(data.as_ref()).map(External::new).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn lint(body: Text<'_>) -> String {
+    to_json(&core::lint(body.as_ref()))
+}
+
+#[napi(catch_unwind)]
+pub fn diff(
+    env: &Env,
+    old: Text<'_>,
+    new: Text<'_>,
+    urls_and_agents: Text<'_>,
+    profile: Option<Text<'_>>,
+) -> Result<String> {
+    let (urls, agents): (Vec<String>, Vec<String>) = from_json(env, &urls_and_agents)?;
+    Ok(to_json(&core::diff(old.as_ref(), new.as_ref(), &urls, &agents, named(env, profile)?).or_throw(env)?))
+}
+
+#[napi(catch_unwind)]
+pub fn extras(env: &Env, body: Text<'_>, agent: Text<'_>) -> Result<String> {
+    Ok(to_json(&Extras::read(body.as_ref(), &Agent::new(agent.as_str(env)?).or_throw(env)?, None)))
+}
