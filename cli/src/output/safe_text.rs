@@ -1,0 +1,58 @@
+//! Text from input, made fit to show.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+/// Text that has been through [`shown`].
+#[derive(Clone, Default, Serialize)]
+pub struct Shown(String);
+
+impl<T: AsRef<str>> From<T> for Shown {
+    fn from(text: T) -> Self {
+        Self(shown(text.as_ref()).into_owned())
+    }
+}
+
+impl std::ops::Deref for Shown {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Masks the credentials of URLs, and spells out characters that would act on a terminal.
+pub fn shown(text: &str) -> Cow<'_, str> {
+    // With no early exit, this loop is vectorised.
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte) & (byte != b'@')) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for character in without_credentials(text).chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe.into()
+}
+
+/// Works on text, as a URL may be inside a message or too broken to parse.
+fn without_credentials(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    for piece in text.split_inclusive(['/', '"', '?']) {
+        // `user:password@host`, with no scheme, is quoted in the message that refuses it.
+        let is_authority = |user: &str| {
+            masked.ends_with("://")
+                || ((masked.is_empty() || masked.ends_with('"')) && user.contains(':') && !user.contains(' '))
+        };
+        match piece.rsplit_once('@') {
+            Some((user, host)) if is_authority(user) => masked.extend(["***@", host]),
+            _ => masked.push_str(piece),
+        }
+    }
+    masked
+}
