@@ -44,14 +44,19 @@ pub fn shown(text: &str) -> Cow<'_, str> {
 fn without_credentials(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     for piece in text.split_inclusive(['/', '"', '?']) {
-        // `user:password@host`, with no scheme, is quoted in the message that refuses it.
-        let is_authority = |user: &str| {
-            masked.ends_with("://")
-                || ((masked.is_empty() || masked.ends_with('"')) && user.contains(':') && !user.contains(' '))
+        let Some((before, host)) = piece.rsplit_once('@') else {
+            masked.push_str(piece);
+            continue;
         };
-        match piece.rsplit_once('@') {
-            Some((user, host)) if is_authority(user) => masked.extend(["***@", host]),
-            _ => masked.push_str(piece),
+        let (words, last_word) = before.split_at(before.rfind(' ').map_or(0, |space| space + 1));
+        let is_in_path = words.is_empty() && masked.ends_with(['/', '?']);
+        if masked.ends_with("://") {
+            masked.extend(["***@", host]);
+        } else if last_word.contains(':') && !is_in_path {
+            // `user:password@host`, with no scheme.
+            masked.extend([words, "***@", host]);
+        } else {
+            masked.push_str(piece);
         }
     }
     masked
