@@ -30,6 +30,8 @@ mod native {
     const USER_AGENT: &str = crawlrules_core::USER_AGENT;
     #[pymodule_export]
     const DEFAULT_MAX_WAIT: f64 = crawlrules_core::limits::DEFAULT_MAX_WAIT_SECONDS;
+    #[pymodule_export]
+    const ROBOTS_BYTES: usize = crawlrules_core::limits::ROBOTS_BYTES;
 
     /// Does nothing, so that benchmarks can time a bare call.
     #[pyo3::pyfunction]

@@ -67,9 +67,9 @@ def drip(exchange, data):
 
 
 @functools.cache
-def bomb():
+def bomb(start):
     """About 1 MB that inflates to 1 GiB. A full flush makes each block stand alone, so it can be repeated."""
-    block, count = PAGE.ljust(1 << 20), 1024
+    block, count = start.ljust(1 << 20), 1024
     deflate = zlib.compressobj(9, wbits=-15)
     packed = deflate.compress(block) + deflate.flush(zlib.Z_FULL_FLUSH)
     checksum = functools.reduce(lambda so_far, _: zlib.crc32(block, so_far), range(count), 0)
@@ -142,7 +142,7 @@ PAGES = {
     "/empty": lambda x: send(x, 200),
     "/set-cookie": lambda x: send(x, 302, headers={"Location": "/ok", "Set-Cookie": "seen=1; Path=/"}),
     "/gzip/noindex": lambda x: send(x, 200, gzip.compress(NOINDEX), GZIP),
-    "/gzip/bomb": lambda x: send(x, 200, bomb(), GZIP),
+    "/gzip/bomb": lambda x: send(x, 200, bomb(PAGE), GZIP),
     "/gzip/cut": lambda x: send(x, 200, gzip.compress(PAGE)[:60], GZIP),
     "/early-hints": early_hints,
     "/accepted-slowly": lambda x: stall(x, half(202, PAGE * 2)),
@@ -161,6 +161,8 @@ ROBOTS = {
     "missing": lambda x: send(x, 404, RULES, TEXT),
     "moved": lambda x: redirect(x, 301, "{other}/robots.txt"),
     "cut": lambda x: send_and_close(x, half(200, RULES)),
+    "cut_gzip": lambda x: send(x, 200, gzip.compress(RULES)[:25], GZIP),
+    "bomb": lambda x: send(x, 200, bomb(RULES), GZIP),
     "not_http": FAULTS["not-http"],
 }
 

@@ -13,6 +13,8 @@ Every origin serves the pages of pages.py, and differs from the others in its ro
     missing    answers 404
     moved      redirects to the file of `other`
     cut        is cut short of its Content-Length
+    cut_gzip   is half a gzip stream, with the Content-Length to match
+    bomb       as `site`, at the start of a gzip bomb
     not_http   is not HTTP
     tls        is https, with a self-signed certificate for 127.0.0.1
     refused    refuses connections
@@ -87,8 +89,8 @@ class Site:
     def _self_signed(self):
         folder = Path(self._exits.enter_context(tempfile.TemporaryDirectory()))
         command = (
-            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout key.pem"
-            f" -out certificate.pem -subj /CN={LOOPBACK} -addext subjectAltName=IP:{LOOPBACK}"
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+            f" -keyout key.pem -out certificate.pem -subj /CN={LOOPBACK} -addext subjectAltName=IP:{LOOPBACK}"
         )
         subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -125,11 +127,13 @@ class Exchange(BaseHTTPRequestHandler):
         self.site = self.server.site
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         target = urlsplit(self.path)
+        # http.server has merged the slashes at the start of `self.path`.
+        as_sent = self.requestline.split()[1]
         self.query = dict(parse_qsl(target.query))
         if self.server.name == "control":
             return self.control(target.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = {"origin": self.server.name, "method": self.command, "path": self.path, "headers": headers}
+        request = {"origin": self.server.name, "method": self.command, "path": as_sent, "headers": headers}
         self.site.log.append(request)
         return pages.answer(self, target.path)
 

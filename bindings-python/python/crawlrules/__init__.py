@@ -32,6 +32,25 @@ from .names import __all__ as _names
 
 __version__ = VERSION
 
+# Type checkers take this name as true, and `typing` stays unimported.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._inspect import inspect, inspect_async, inspect_many
+else:
+    _FETCHERS = ("inspect", "inspect_async", "inspect_many")
+
+    def __getattr__(name: str) -> object:
+        # Importing an HTTP client takes many times as long as importing the rest.
+        if name not in _FETCHERS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import _inspect
+
+        return getattr(_inspect, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_FETCHERS]
+
+
 __all__ = [
     "USER_AGENT",
     "Crawler",
@@ -53,6 +72,9 @@ __all__ = [
     "classify_response",
     "crawler_name",
     "diff",
+    "inspect",
+    "inspect_async",
+    "inspect_many",
     "is_public_address",
     "lint",
     "robots_url",

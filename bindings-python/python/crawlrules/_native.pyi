@@ -32,6 +32,7 @@ _Minutes: TypeAlias = tuple[int, int] | None
 VERSION: str
 USER_AGENT: str
 DEFAULT_MAX_WAIT: float
+ROBOTS_BYTES: int
 
 def classify(status: int) -> Verdict: ...
 def classify_error(error: _Error, domain: str | None = None) -> Verdict: ...

@@ -149,6 +149,10 @@ pub(super) const CLASSES: &[Row] = &[
     row("builtins.SystemExit", NotTheSite),
     row("asyncio.CancelledError", NotTheSite),
     row("concurrent.CancelledError", NotTheSite),
+    // A name with an empty or overlong label, which no resolver could find.
+    saying("builtins.UnicodeError", "'idna' codec", is(Dns)),
+    saying("urllib3.LocationParseError", "label empty or too long", is(Dns)),
+    saying("requests.InvalidURL", "invalid label", is(Dns)),
     row("socket.gaierror", Numbered(ErrorDomain::Getaddrinfo)),
     row("socket.gaierror", is(Dns)),
     row("ssl.SSLCertVerificationError", is(Certificate)),
