@@ -1,0 +1,78 @@
+/** What a visit needs of an HTTP client, and `fetch` as one. */
+
+import type { LookupFunction } from "node:net";
+
+import { isPublicAddress } from "./parts.js";
+
+/** The built-in fetch, or a function like it. It must honour `redirect: "manual"`. */
+// oxlint-disable-next-line typescript/no-explicit-any -- each fetch library declares a RequestInit of its own
+export type FetchLike = (url: string, init: any) => Promise<FetchedResponse>;
+
+interface FetchedResponse {
+  status: number;
+  statusText: string;
+  redirected: boolean;
+  headers: Iterable<[string, string]>;
+  body: unknown;
+}
+
+/** @internal One request. */
+export interface Outgoing {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: Uint8Array;
+  publicOnly: boolean;
+  signal: AbortSignal;
+}
+
+/** @internal A response whose body, decompressed, is still to be read. Header values are Latin-1. */
+export interface Incoming {
+  status: number;
+  statusText: string;
+  headers: [string, string][];
+  body: AsyncIterable<Uint8Array> | null;
+}
+
+/** @internal It follows no redirect, retries nothing and keeps no cookie. */
+export type Client = (request: Outgoing) => Promise<Incoming>;
+
+/** The core's name for the refusal of a `publicOnly` step. */
+const PRIVATE_ADDRESS = "private_address";
+
+/** @internal A resolver that fails if any address of the name is not public. */
+export function refusingPrivate(lookup: LookupFunction): LookupFunction {
+  return (host, options, callback) =>
+    lookup(host, options, (error, answer, family) => {
+      if (error) return callback(error, answer, family);
+      const addresses = typeof answer === "string" ? [answer] : answer.map(({ address }) => address);
+      const refused = addresses.find((address) => !isPublicAddress(address));
+      if (refused === undefined) return callback(null, answer, family);
+      callback(Object.assign(new Error(`${host} resolves to ${refused}`), { code: PRIVATE_ADDRESS }), []);
+    });
+}
+
+/** fetch does not show where it connects, so the name is looked up beforehand. */
+function requirePublicName(url: string, lookup: LookupFunction): Promise<void> {
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, "");
+  return new Promise((resolve, reject) => {
+    // A name that fails here may still resolve at a proxy. If not, the client reports it.
+    refusingPrivate(lookup)(host, { all: true }, (error) =>
+      error?.code === PRIVATE_ADDRESS ? reject(error) : resolve(),
+    );
+  });
+}
+
+/** @internal */
+export function fetchClient(fetch: FetchLike, lookup?: LookupFunction): Client {
+  return async ({ url, publicOnly, ...init }) => {
+    if (publicOnly) await requirePublicName(url, lookup ?? require("node:dns").lookup);
+    init.signal.throwIfAborted();
+    const response = await fetch(url, { ...init, redirect: "manual" });
+    if (response.redirected) {
+      throw new TypeError('the given fetch followed a redirect itself: it must honour redirect: "manual"');
+    }
+    const { status, statusText, headers, body } = response;
+    return { status, statusText, headers: [...headers], body: body as Incoming["body"] };
+  };
+}

@@ -1,0 +1,127 @@
+/** A fetch that obeys robots.txt, hop limits and pace. */
+
+import { checked } from "./arguments.js";
+import type { Crawler, Visit } from "./crawler.js";
+import type { Exchange } from "./exchange.js";
+import { Fetcher, type FetcherOptions } from "./fetcher.js";
+import { constants } from "./native.js";
+import { sizeLimit } from "./parts.js";
+
+export interface PoliteFetchOptions extends FetcherOptions {
+  /** Whose rules apply. By default, the crawler that the User-Agent in `headers` names, else "crawlrules". */
+  agent?: string;
+  /** A longer body, after decompression, rejects with ERR_BODY_TOO_LARGE. By default the crawler's size limit. */
+  maxBytes?: number;
+}
+
+/** A Response, and the visit that brought it. */
+export type VisitedResponse = Response & { readonly visit: Visit };
+
+export interface PoliteFetch {
+  (input: string | URL | Request, init?: RequestInit): Promise<VisitedResponse>;
+  /** What it remembers of robots.txt and pace. */
+  readonly crawler: Crawler;
+}
+
+const CODES = {
+  blocked: "ERR_BLOCKED",
+  robots_unreachable: "ERR_ROBOTS_UNREACHABLE",
+  redirect_error: "ERR_REDIRECT",
+  network_error: "ERR_NETWORK",
+} as const;
+
+export type VisitErrorCode = (typeof CODES)[keyof typeof CODES] | "ERR_MAX_WAIT" | "ERR_BODY_TOO_LARGE";
+
+/** Why a polite fetch has no Response to give. */
+export class VisitError extends Error {
+  override readonly name = "VisitError";
+  readonly code: VisitErrorCode;
+  /** It has the verdict, the hops and `retryAt`. */
+  readonly visit: Visit;
+
+  constructor(code: VisitErrorCode, visit: Visit, reason: string, cause?: unknown) {
+    const comeBack = visit.retryAt === null ? "" : ` Try again at ${new Date(visit.retryAt).toJSON()}.`;
+    super(`${visit.finalUrl}: ${reason}${comeBack}`, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.visit = visit;
+  }
+}
+
+/** Only the network can set some of a Response's fields, such as `url` or a status above 599. */
+function withFields(response: Response, fields: PropertyDescriptorMap): VisitedResponse {
+  const clone = { value: () => withFields(Response.prototype.clone.call(response), fields) };
+  return Object.defineProperties(response, { ...fields, clone }) as VisitedResponse;
+}
+
+function toResponse(visit: Visit, url: string, head: NonNullable<Exchange["head"]>, body: Exchange["body"]) {
+  const { status, statusText, headers } = head;
+  const response = new Response(body.length > 0 ? body : null, {
+    status: status < 600 ? status : 599,
+    headers,
+  });
+  return withFields(response, {
+    status: { value: status },
+    statusText: { value: statusText },
+    url: { value: url },
+    redirected: { value: url !== visit.url },
+    visit: { value: visit },
+  });
+}
+
+/**
+ * Makes a function to use in place of fetch. Its calls share one Crawler.
+ *
+ * Any status gives a Response, with its body already downloaded. Only GET and HEAD follow redirects: another
+ * method is sent once, and gets the redirect itself. With no Response to give, it rejects with a VisitError.
+ */
+export function politeFetch(options?: PoliteFetchOptions): PoliteFetch {
+  const { agent, maxBytes: givenLimit, ...settings } = checked(options);
+  const userAgent = new Headers(settings.headers).get("user-agent") || constants.userAgent;
+  const fetcher = new Fetcher(agent, userAgent, settings);
+  const maxBytes = givenLimit ?? sizeLimit(fetcher.crawler.agent);
+  if (!(maxBytes >= 0)) throw new RangeError(`maxBytes must be zero or more, not ${maxBytes}`);
+
+  async function fetch(input: string | URL | Request, init?: RequestInit): Promise<VisitedResponse> {
+    const request = new Request(input, init);
+    const { method, headers, redirect } = request;
+    // A Request stops following the caller's signal once it is collected.
+    const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
+    const follow = redirect === "follow" && (method === "GET" || method === "HEAD");
+    const body = request.body ? new Uint8Array(await request.arrayBuffer()) : undefined;
+    // One byte more shows whether the body is longer than the limit.
+    const page = { method, headers, body, signal, maxBytes: Math.floor(maxBytes) + 1, follow };
+    const { visit, last } = await fetcher.visit(request.url, page);
+
+    const { verdict } = visit;
+    const isFetched = last?.kind === "page" && (!follow || (verdict !== null && last.url === visit.finalUrl));
+    const code: VisitErrorCode | undefined = verdict
+      ? CODES[verdict.outcome as keyof typeof CODES]
+      : undefined;
+    const isRedirectWanted = code === CODES.redirect_error && isFetched && !follow && redirect !== "error";
+    if (verdict && code && !isRedirectWanted) {
+      const evidence = verdict.evidence ?? verdict.failure;
+      throw new VisitError(
+        code,
+        visit,
+        verdict.explanation + (evidence ? ` (${evidence})` : ""),
+        last?.error,
+      );
+    }
+    if (!isFetched || last.head === undefined) {
+      throw new VisitError("ERR_MAX_WAIT", visit, "The host's pace needs a longer wait than maxWait.");
+    }
+    if (redirect === "error" && visit.hops.length > 0) {
+      throw new VisitError(
+        CODES.redirect_error,
+        visit,
+        'It is the target of a redirect, under redirect: "error".',
+      );
+    }
+    if (last.body.length > maxBytes) {
+      throw new VisitError("ERR_BODY_TOO_LARGE", visit, `The body is over maxBytes, which is ${maxBytes}.`);
+    }
+    return toResponse(visit, last.url, last.head, last.body);
+  }
+
+  return Object.assign(fetch, { crawler: fetcher.crawler });
+}

@@ -1,0 +1,117 @@
+/** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
+
+import { native, type Text } from "./native.js";
+import { Robots } from "./robots.js";
+
+/** Gives relative URLs one origin of their own. RFC 6761 §6.4 reserves the name. */
+const RELATIVE_BASE = "http://relative.invalid/";
+const PLAIN_ORIGIN = /^https?:\/\/[\w.:-]+\//;
+
+function parseUrl(url: string | URL): { origin: string; path: string } | undefined {
+  try {
+    const parsed = new URL(url, RELATIVE_BASE);
+    parsed.hash = "";
+    // `search` is empty for a final "?", which rules can match.
+    const query = parsed.search || (parsed.href.endsWith("?") ? "?" : "");
+    return { origin: `${parsed.protocol}//${parsed.host}`, path: parsed.pathname + query };
+  } catch {
+    return undefined;
+  }
+}
+
+const allowed = (robots: Robots, url: string) => robots.allowed(url);
+const decidingLine = (robots: Robots, url: string) => robots.decidingLine(url);
+
+class RobotsFile implements robotsParser.Robot {
+  readonly #url: string | URL;
+  readonly #body: Text;
+  /** A URL that starts with this text is on the file's origin, which saves parsing it. */
+  readonly #prefix: string | undefined;
+  #lastAgent: string | undefined;
+  #last: Robots | undefined;
+  #byAgent: Map<string, Robots> | undefined;
+
+  constructor(url: string | URL, contents?: Text | null) {
+    this.#url = url;
+    // Encoding it here also replaces lone surrogates, which the addon refuses.
+    this.#body = typeof contents === "string" ? Buffer.from(contents) : (contents ?? "");
+    this.#prefix = PLAIN_ORIGIN.exec(String(url))?.[0];
+  }
+
+  /** The file is compiled for each crawler when that crawler first asks. */
+  #compiled(ua?: string): Robots {
+    const agent = ua || "*";
+    if (agent === this.#lastAgent) return this.#last!;
+    const robots = this.#byAgent?.get(agent) ?? new Robots(this.#body, agent.trim() || "*");
+    if (this.#last) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
+    this.#lastAgent = agent;
+    return (this.#last = robots);
+  }
+
+  #ask<Answer>(question: (robots: Robots, url: string) => Answer, url: string | URL, ua?: string) {
+    const robots = this.#compiled(ua);
+    if (this.#prefix !== undefined && typeof url === "string" && url.startsWith(this.#prefix)) {
+      try {
+        return question(robots, url);
+      } catch {
+        // Parsing may mend it, as it does a lone surrogate.
+      }
+    }
+    const parsed = parseUrl(url);
+    if (parsed === undefined || parsed.origin !== parseUrl(this.#url)?.origin) return undefined;
+    try {
+      return question(robots, parsed.path);
+    } catch {
+      // The original has no error for a URL that it cannot judge.
+      return undefined;
+    }
+  }
+
+  isAllowed(url: string | URL, ua?: string): boolean | undefined {
+    return this.#ask(allowed, url, ua);
+  }
+
+  isDisallowed(url: string | URL, ua?: string): boolean {
+    return !this.isAllowed(url, ua);
+  }
+
+  getMatchingLineNumber(url: string | URL, ua?: string): number {
+    return this.#ask(decidingLine, url, ua) || -1;
+  }
+
+  getCrawlDelay(ua?: string): number | undefined {
+    return this.#compiled(ua).crawlDelay ?? undefined;
+  }
+
+  getSitemaps(): string[] {
+    return this.#compiled().sitemaps;
+  }
+
+  getPreferredHost(): string | null {
+    return JSON.parse(native.extras(this.#body, "*")).host?.toLowerCase() ?? null;
+  }
+}
+
+/** Reads the robots.txt file that was found at `url`. */
+function robotsParser(url: string | URL, contents?: Text | null): robotsParser.Robot {
+  return new RobotsFile(url, contents);
+}
+
+declare namespace robotsParser {
+  /** `ua` is a crawler's name or a whole User-Agent header, by default "*". */
+  interface Robot {
+    /** It is undefined for a URL that is invalid, or on another origin than the file. */
+    isAllowed(url: string | URL, ua?: string): boolean | undefined;
+    /** It is true wherever `isAllowed` is not. */
+    isDisallowed(url: string | URL, ua?: string): boolean;
+    /** The deciding line, from 1, or -1. */
+    getMatchingLineNumber(url: string | URL, ua?: string): number;
+    /** In seconds. */
+    getCrawlDelay(ua?: string): number | undefined;
+    getSitemaps(): string[];
+    /** The last Host value, in lower case. */
+    getPreferredHost(): string | null;
+  }
+}
+
+export = robotsParser;
