@@ -8,7 +8,7 @@ pub const JSON_LINE_BYTES: usize = 32 << 20;
 pub const ENDLESS_LINE_BYTES: usize = 256 << 20;
 /// A robots.txt or IP range file.
 pub const SMALL_FILE_BYTES: usize = 32 << 20;
-/// A CSV, TSV or xlsx file, which is held in memory.
+/// A CSV, TSV or xlsx file once unpacked. It is held in memory.
 pub const TABLE_BYTES: usize = 2 << 30;
 /// Rows of an export or a URL list, and distinct URLs of a log.
 pub const URLS: usize = 50_000_000;

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use crawlrules_core::{Agent, ClientError, HttpUrl, Time};
 use foldhash::HashMap;
-use indexmap::IndexSet;
+
 use indicatif::ProgressBar;
 use memchr::memmem::Finder;
 
@@ -16,6 +16,7 @@ use super::google_ips::GoogleIps;
 use super::line::{LogLine, address, parse_log_line};
 use super::time_order::{Request, TimeOrder};
 use super::unjudged::{Unjudged, UnjudgedLines};
+use super::url_table::UrlTable;
 use crate::input::{self, Lines};
 use crate::{GOOGLEBOT, limits};
 
@@ -35,7 +36,7 @@ pub struct Inventory {
     pub span: Option<(Time, Time)>,
     /// The time of anyone's last request.
     pub end: Option<Time>,
-    pub urls: IndexSet<HttpUrl, foldhash::fast::RandomState>,
+    pub urls: UrlTable,
     /// Requests by address, if ranges were given.
     pub impostors: Option<BTreeMap<IpAddr, u64>>,
 }
@@ -44,7 +45,8 @@ pub struct Intake {
     pub inventory: Inventory,
     pub requests: TimeOrder,
     pub unjudged: UnjudgedLines,
-    origin: String,
+    /// For lines that do not have them.
+    scheme_and_host: (String, String),
     google_ips: Option<GoogleIps>,
     name_finder: Finder<'static>,
     known_headers: HashMap<Box<[u8]>, bool>,
@@ -55,6 +57,8 @@ type Reason = Cow<'static, str>;
 
 impl Intake {
     pub fn new(origin: Option<&HttpUrl>, google_ips: Option<GoogleIps>) -> Self {
+        let origin = origin.map_or(NO_ORIGIN.into(), HttpUrl::origin);
+        let (scheme, host) = origin.split_once("://").unwrap_or_default();
         Self {
             inventory: Inventory {
                 impostors: google_ips.as_ref().map(|_| BTreeMap::new()),
@@ -62,7 +66,7 @@ impl Intake {
             },
             requests: TimeOrder::new(),
             unjudged: UnjudgedLines::new(),
-            origin: origin.map_or(NO_ORIGIN.into(), |url| url.origin().into()),
+            scheme_and_host: (scheme.into(), host.into()),
             google_ips,
             name_finder: Finder::new(GOOGLEBOT),
             known_headers: HashMap::default(),
@@ -95,7 +99,7 @@ impl Intake {
             match parsed.and_then(|parsed| self.request(&parsed, line.number)) {
                 Ok(None) => {}
                 Ok(Some(request)) => {
-                    input::check_url_count(self.inventory.urls.len())?;
+                    input::check_url_count(self.inventory.urls.iter().len())?;
                     self.requests.push(request).context(SPILL_FAILED)?;
                 }
                 Err(reason) => {
@@ -138,12 +142,12 @@ impl Intake {
         }
         ClientError::from_logged_status(line.status)
             .map_err(|_| format!("{} is not a status that a server can send", line.status))?;
-        let url = self.url(line)?;
+        let url = self.url_number(line)?;
         let inventory = &mut self.inventory;
         inventory.requests += 1;
         inventory.span =
             Some(inventory.span.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
-        let url = inventory.urls.insert_full(url).0 as u32;
+
         Ok(Some(Request { time, line: number.try_into().unwrap_or(u32::MAX), status: line.status, url }))
     }
 
@@ -162,14 +166,14 @@ impl Intake {
         is_googlebot
     }
 
-    fn url(&mut self, line: &LogLine<'_>) -> Result<HttpUrl, Reason> {
+    fn url_number(&mut self, line: &LogLine<'_>) -> Result<u32, Reason> {
         if line.target.is_empty() {
             return Err("the request has no URL".into());
         }
         self.url_text.clear();
         // Resolving the target as a reference would take `//page` for a host.
         if line.target.starts_with(b"/") {
-            let (scheme, host) = self.origin.split_once("://").unwrap_or_default();
+            let (scheme, host) = &self.scheme_and_host;
             for part in
                 [line.scheme.as_deref().unwrap_or(scheme), "://", line.host.as_deref().unwrap_or(host)]
             {
@@ -177,6 +181,6 @@ impl Intake {
             }
         }
         self.url_text.extend_from_slice(&line.target);
-        HttpUrl::parse(&self.url_text).map_err(|error| error.to_string().into())
+        self.inventory.urls.number(&self.url_text).map_err(|error| error.to_string().into())
     }
 }

@@ -12,6 +12,7 @@ mod time_order;
 mod timeline;
 mod unjudged;
 mod url_report;
+mod url_table;
 
 use std::io::Write;
 use std::path::PathBuf;

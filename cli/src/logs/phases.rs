@@ -2,6 +2,10 @@
 
 use crawlrules_core::{Outcome, Phase, Response, RobotsCache, Time, Verdict};
 
+/// One log often holds an http origin that redirects and the https one that answers. So a redirect this soon
+/// after a direct answer is taken to be the other origin's, and ends no outage. The figure is ours.
+const SHARED_LOG_MILLIS: i64 = 24 * 3_600_000;
+
 /// A stretch of time in one phase.
 pub struct Span {
     pub phase: Phase,
@@ -19,6 +23,8 @@ pub struct Span {
 
 pub struct Phases {
     pub spans: Vec<Span>,
+    pub skipped_redirects: bool,
+    answered_at: Option<Time>,
     cache: RobotsCache,
     blank_cache: RobotsCache,
     status: u16,
@@ -31,6 +37,8 @@ impl Phases {
         let blank_cache = cache.clone();
         Self {
             spans: Vec::new(),
+            skipped_redirects: false,
+            answered_at: None,
             cache,
             blank_cache,
             status: 0,
@@ -41,6 +49,15 @@ impl Phases {
 
     pub fn record_robots(&mut self, time: Time, status: u16, verdict: &Verdict) {
         self.advance(time);
+        if verdict.outcome() != Outcome::Redirect {
+            self.answered_at = Some(time);
+        } else if self
+            .answered_at
+            .is_some_and(|answered| time.millis() - answered.millis() <= SHARED_LOG_MILLIS)
+        {
+            self.skipped_redirects = true;
+            return;
+        }
         let recorded = match (verdict.outcome(), verdict.failure()) {
             (_, Some(failure)) => self.cache.fail(time, failure),
             // The file is wherever the redirect led, which the log does not say.

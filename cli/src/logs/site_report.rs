@@ -59,7 +59,28 @@ fn meaning(span: &Span) -> &'static str {
     }
 }
 
-fn phases(replay: &Replay, profile: Profile, findings: &mut Findings) -> Table {
+/// An outage that still lasts comes first, then the longest, each with its phases in order.
+fn add_outages(replay: &Replay, profile: Profile, findings: &mut Findings) {
+    let runs = replay.origins.iter().flat_map(|(origin, phases)| {
+        phases
+            .spans
+            .chunk_by(|one, next| one.outage_since == next.outage_since)
+            .map(move |spans| (origin, spans))
+    });
+    let mut outages: Vec<_> = runs.filter(|(_, spans)| spans[0].outage_since.is_some()).collect();
+    outages.sort_by_key(|(_, spans)| Some(spans[0].from.millis() - spans.last()?.until?.millis()));
+    for (origin, spans) in outages {
+        for span in spans {
+            findings.add(outage_topic(profile), || {
+                let (when, pages) =
+                    (period(origin, span.from, span.until), counted(span.page_requests, "page request"));
+                format!("{when}: {} ({}; {pages}). {}", span.phase, span.status, meaning(span))
+            });
+        }
+    }
+}
+
+fn phases(replay: &Replay) -> Table {
     let mut table = Table::new(&[
         "origin",
         "phase",
@@ -73,16 +94,7 @@ fn phases(replay: &Replay, profile: Profile, findings: &mut Findings) -> Table {
     ]);
     for (origin, phases) in &replay.origins {
         for span in &phases.spans {
-            let mut priority = Priority::Ok;
-            if span.outage_since.is_some() {
-                let topic = outage_topic(profile);
-                priority = topic.priority;
-                findings.add(topic, || {
-                    let (when, pages) =
-                        (period(origin, span.from, span.until), counted(span.page_requests, "page request"));
-                    format!("{when}: {} ({}; {pages}). {}", span.phase, span.status, meaning(span))
-                });
-            }
+            let priority = if span.outage_since.is_some() { Priority::Error } else { Priority::Ok };
             let cells = [
                 site(origin).map(String::from).into(),
                 Cell::name(Some(span.phase)),
@@ -165,7 +177,11 @@ fn notes(inventory: &Inventory, replay: &Replay) -> Vec<Shown> {
         ),
         (
             spans().any(|span| span.phase == Phase::Unknown),
-            "robots.txt redirected, and the log does not show where to. If it holds both http and https requests, split it.",
+            "robots.txt redirected, and the log does not show where to, so its phase then is not known.",
+        ),
+        (
+            replay.origins.values().any(|phases| phases.skipped_redirects),
+            "robots.txt both answered and redirected within a day. Those redirects were taken to be another origin's in the same log, such as http's, and left out.",
         ),
     ];
     let holding = particular.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note);
@@ -191,6 +207,7 @@ pub fn summary(
     profile: Profile,
     mut findings: Findings,
 ) -> Summary {
+    add_outages(&replay, profile, &mut findings);
     let mut timeline = replay.timeline.take();
     if let Some((timeline, end)) = timeline.as_mut().zip(inventory.end) {
         timeline.lanes = lanes(&replay, end);
@@ -200,7 +217,7 @@ pub fn summary(
         facts: facts(inventory, profile),
         notes: notes(inventory, &replay),
         tables: vec![
-            ("robots_phases", phases(&replay, profile, &mut findings)),
+            ("robots_phases", phases(&replay)),
             ("slow_downs", slow_downs(&replay, &mut findings)),
             ("impostors", impostors(inventory, &mut findings)),
         ],

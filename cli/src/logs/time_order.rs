@@ -3,7 +3,7 @@
 //! Sorted runs go to one temporary file, and are merged as they are read back.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
@@ -98,9 +98,13 @@ impl TimeOrder {
         for (number, run) in self.runs.iter_mut().enumerate() {
             heads.extend(run.pop(&mut self.file)?.map(|request| Reverse((request, number))));
         }
-        while let Some(Reverse((request, number))) = heads.pop() {
+        while let Some(mut head) = heads.peek_mut() {
+            let Reverse((request, number)) = *head;
             take(request);
-            heads.extend(self.runs[number].pop(&mut self.file)?.map(|request| Reverse((request, number))));
+            match self.runs[number].pop(&mut self.file)? {
+                Some(next) => *head = Reverse((next, number)),
+                None => drop(PeekMut::pop(head)),
+            }
         }
         Ok(())
     }

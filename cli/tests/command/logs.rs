@@ -86,12 +86,21 @@ fn an_outage_past_30_days_changes_phase_between_requests() {
 
 #[test]
 fn what_the_log_leaves_open_is_not_made_up() {
-    let statuses = (0..).zip([304, 301, 404]);
+    let statuses = (0..).step_by(30).zip([304, 301, 404]);
     let log: String = statuses.map(|(hour, status)| line(hour, "/robots.txt", status)).collect();
     let report = replay(log + &line(3, "/once", 503) + &line(200, "/never", 404), "");
     assert_eq!(fields(&report["robots_phases"], "phase"), ["current", "unknown", "missing"]);
     assert_eq!(fields(&report["records"], "url state"), ["/never not_indexed", "/once at_risk"]);
     assert!(fields(&report["records"], "reason")[1].contains("not fetched after fix_by"));
+}
+
+#[test]
+fn redirects_from_http_in_the_same_log_do_not_end_an_outage() {
+    let log = [(0, 200), (1, 503), (5, 301), (6, 503), (20, 200)]
+        .map(|(hour, status)| line(hour, "/robots.txt", status));
+    let report = replay(log.concat(), "");
+    assert_eq!(fields(&report["robots_phases"], "phase"), ["current", "hold", "last_good_copy", "current"]);
+    assert!(report["notes"].to_string().contains("both answered and redirected"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn find_header(text: &str, columns: &ColumnArgs) -> Result<Header> {
             }
         }
     }
-    ensure!(!text.trim_start().starts_with('['), "it looks like a JSON array: save it as JSON Lines");
+
     Err(no_header())
 }
 

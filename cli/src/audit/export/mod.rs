@@ -65,14 +65,16 @@ impl ExportArgs {
                 "it is not text or xlsx: save it as CSV or xlsx or, for UTF-16 with no byte order mark, \
                  pass --encoding utf-16le"
             );
-            match start.trim_ascii_start().first() {
-                Some(b'{') => json_lines::read(source, &self.columns, sink),
-                _ => delimited::read(
-                    &String::from_utf8_lossy(&read_table(&self.file, source)?),
-                    &self.columns,
-                    sink,
-                ),
+            let is_array = start
+                .trim_ascii_start()
+                .strip_prefix(b"[")
+                .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{"));
+            ensure!(!is_array, "it looks like a JSON array: save it as JSON Lines");
+            if start.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"{")) {
+                return json_lines::read(source, &self.columns, sink);
             }
+            let bytes = read_table(&self.file, source)?;
+            delimited::read(&encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0, &self.columns, sink)
         })
     }
 }

@@ -9,6 +9,7 @@ use calamine::{Data, Reader, SheetType, Xlsx};
 
 use super::RowSink;
 use super::layout::{ColumnArgs, Layout, no_header};
+use crate::input::check_size;
 use crate::limits;
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
@@ -23,6 +24,8 @@ struct Header {
 }
 
 pub fn read(bytes: Vec<u8>, sheet: Option<&str>, columns: &ColumnArgs, sink: &mut RowSink<'_>) -> Result<()> {
+    let unpacked = zip::ZipArchive::new(Cursor::new(&bytes))?.decompressed_size().unwrap_or_default();
+    check_size(unpacked.try_into().unwrap_or(u64::MAX), limits::TABLE_BYTES)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<_> = worksheets.map(|sheet| sheet.name.clone()).collect();

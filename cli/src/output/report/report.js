@@ -1,7 +1,14 @@
-
-const PRIORITIES = { error: "To fix first", warning: "To look at", unknown: "Not judged", note: "Worth knowing", ok: "Fine" };
+const PRIORITIES = {
+  error: "To fix first",
+  warning: "To look at",
+  unknown: "Not judged",
+  note: "Worth knowing",
+  ok: "Fine",
+};
 const PAGE_ROWS = 100;
-const { version, summary, totals, columns, records } = JSON.parse(document.getElementById("data").textContent);
+const { version, summary, totals, columns, records } = JSON.parse(
+  document.getElementById("data").textContent,
+);
 const find = (selector) => document.querySelector(selector);
 const number = (count) => count.toLocaleString("en");
 
@@ -25,7 +32,8 @@ function showSummary() {
     add(card, "p", finding.advice, "advice");
     const list = add(card, "ul");
     for (const example of finding.examples) add(list, "li", example);
-    if (finding.count > finding.examples.length) add(list, "li", `and ${number(finding.count - finding.examples.length)} more`);
+    if (finding.count > finding.examples.length)
+      add(list, "li", `and ${number(finding.count - finding.examples.length)} more`);
   }
   if (!find("#findings details")) add(find("#findings"), "p", "None.");
 }
@@ -82,14 +90,19 @@ function toggleFields(row, cells) {
 }
 
 // An explanation mentions other statuses, so searching it would bring up rows that do not have them.
-const searchText = ({ cells }) => cells.filter((_, at) => columns[at] !== "explanation").join("\n").toLowerCase();
+const searchText = ({ cells }) =>
+  cells
+    .filter((_, at) => columns[at] !== "explanation")
+    .join("\n")
+    .toLowerCase();
 
 function showRecords(limit = PAGE_ROWS) {
   const words = find("#search").value.toLowerCase().split(/\s+/).filter(Boolean);
   const priority = find("#priority").value;
   const matches = records.filter(
     (record) =>
-      (!priority || record.priority === priority) && words.every((word) => (record.text ??= searchText(record)).includes(word)),
+      (!priority || record.priority === priority) &&
+      words.every((word) => (record.text ??= searchText(record)).includes(word)),
   );
   find("tbody").replaceChildren();
   matches.slice(0, limit).forEach(addRecord);

@@ -37,7 +37,12 @@ function drawBars(svg, timeline, x) {
   const y = (count) => PLOT.bottom - (count / top) * (PLOT.bottom - PLOT.top);
   for (const count of [0, top / 2, top]) {
     shape(svg, "line", { x1: PLOT.left, x2: PLOT.right, y1: y(count), y2: y(count) });
-    shape(svg, "text", { x: PLOT.left - 8, y: y(count) + 4, "text-anchor": "end" }, count.toLocaleString("en"));
+    shape(
+      svg,
+      "text",
+      { x: PLOT.left - 8, y: y(count) + 4, "text-anchor": "end" },
+      count.toLocaleString("en"),
+    );
   }
   timeline.bars.forEach((bar, position) => {
     const from = timeline.start + position * timeline.bar_millis;
@@ -58,7 +63,9 @@ function drawBars(svg, timeline, x) {
 function drawTicks(svg, start, end, x) {
   const [hour, day] = [3_600_000, 86_400_000];
   const needed = (end - start) / 9;
-  const step = [60_000, 600_000, hour, 3 * hour, 6 * hour].find((size) => size >= needed) ?? Math.ceil(needed / day) * day;
+  const step =
+    [60_000, 600_000, hour, 3 * hour, 6 * hour].find((size) => size >= needed) ??
+    Math.ceil(needed / day) * day;
   for (let time = Math.ceil(start / step) * step; x(time) < PLOT.right - 30; time += step) {
     shape(svg, "line", { x1: x(time), x2: x(time), y1: PLOT.top, y2: PLOT.bottom + 5 });
     const label = step < day ? minute(time).slice(5) : minute(time).slice(0, 10);
@@ -82,8 +89,12 @@ function drawLane(svg, lane, top, x) {
 
 function drawTimeline(parent, timeline) {
   const end = timeline.start + timeline.bars.length * timeline.bar_millis;
-  const x = (time) => PLOT.left + Math.min(1, (time - timeline.start) / (end - timeline.start)) * (PLOT.right - PLOT.left);
-  const svg = shape(parent, "svg", { role: "img", "aria-label": "Googlebot's requests over time, by answer" });
+  const x = (time) =>
+    PLOT.left + Math.min(1, (time - timeline.start) / (end - timeline.start)) * (PLOT.right - PLOT.left);
+  const svg = shape(parent, "svg", {
+    role: "img",
+    "aria-label": "Googlebot's requests over time, by answer",
+  });
   drawTicks(svg, timeline.start, end, x);
   drawBars(svg, timeline, x);
   const namesSites = new Set(timeline.lanes.map((lane) => lane.name)).size < timeline.lanes.length;
@@ -97,7 +108,12 @@ function drawTimeline(parent, timeline) {
     top += PLOT.laneHeight;
   }
   if (timeline.lanes.length > MOST_LANES) {
-    shape(svg, "text", { x: PLOT.left, y: top + 10 }, "More origins are in the findings and in --format json.");
+    shape(
+      svg,
+      "text",
+      { x: PLOT.left, y: top + 10 },
+      "More origins are in the findings and in --format json.",
+    );
     top += 15;
   }
   svg.setAttribute("viewBox", `0 0 ${PLOT.width} ${top}`);
