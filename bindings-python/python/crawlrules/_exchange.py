@@ -67,10 +67,14 @@ class Exchange:
                 worker.join(self.seconds_left)
             return TimeoutError() if worker.is_alive() else next(iter(errors), None)
         finally:
-            self._deadline = 0
-            if worker.is_alive() and (connection := self.socket):
-                with contextlib.suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
+            if worker.is_alive():
+                self.abort()
+
+    def abort(self) -> None:
+        self._deadline = 0
+        if connection := self.socket:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def report(self, visit: Visit, error: Exception | None) -> None:
         if self.status is None:

@@ -7,15 +7,14 @@ import contextlib
 import functools
 import math
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import httpx
 
 from . import _httpx
+from ._batch import Batch
 from ._exchange import Exchange
 from ._native import DEFAULT_MAX_WAIT, Crawler, Visit, crawler_name
 
@@ -24,8 +23,6 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_CONCURRENCY = 8
-
-_Fetch = Callable[[Exchange], None]
 
 
 def inspect(
@@ -51,8 +48,14 @@ def inspect(
     """
     _check_timeout(timeout)
     visit = _crawler_for(agent, profile, crawler).visit(url, max_wait=max_wait, private=private)
-    with _blocking_fetch(client, headers or {}) as fetch:
-        return _drive(visit, fetch, timeout, threading.Event())
+    with _blocking_fetch(client, headers or {}) as fetch, visit:
+        while (step := visit.next(time.time())).action != "done":
+            if step.action == "wait":
+                time.sleep(max(step.until - time.time(), 0))
+            else:
+                exchange = Exchange(step, timeout)
+                exchange.report(visit, exchange.run(fetch))
+    return visit
 
 
 async def inspect_async(
@@ -110,40 +113,22 @@ def inspect_many(
     if concurrency < 1:
         raise ValueError(f"concurrency must be at least 1, not {concurrency}")
     shared = _crawler_for(agent, profile, crawler)
-    stop = threading.Event()
-
-    def one(url: str) -> Visit | Exception:
+    visits: dict[int, Visit] = {}
+    errors: dict[int, Exception] = {}
+    for place, url in enumerate(urls):
         try:
-            return _drive(shared.visit(url, max_wait=max_wait, private=private), fetch, timeout, stop)
-        except Exception as error:
-            return error
-
+            visits[place] = shared.visit(url, max_wait=max_wait, private=private)
+        except (TypeError, ValueError) as error:
+            errors[place] = error
     # Threads, not tasks, so that it also works where an event loop is already running, as in a notebook.
-    workers = ThreadPoolExecutor(concurrency, "crawlrules")
     with _blocking_fetch(client, headers or {}) as fetch:
-        try:
-            return list(workers.map(one, urls))
-        finally:
-            stop.set()
-            workers.shutdown(wait=False, cancel_futures=True)
-
-
-def _drive(visit: Visit, fetch: _Fetch, timeout: float, stop: threading.Event) -> Visit:
-    with visit:
-        while not stop.is_set() and (step := visit.next(time.time())).action != "done":
-            if step.action == "wait":
-                stop.wait(step.until - time.time())
-                continue
-            exchange = Exchange(step, timeout)
-            failure = exchange.run(fetch)
-            # After an interrupt the client is closed under the request, which says nothing of the site.
-            if not stop.is_set():
-                exchange.report(visit, failure)
-    return visit
+        errors |= Batch(visits, fetch, timeout, concurrency).run()
+    results = visits | errors
+    return [results[place] for place in range(len(results))]
 
 
 @contextlib.contextmanager
-def _blocking_fetch(client: object, headers: Mapping[str, str]) -> Iterator[_Fetch]:
+def _blocking_fetch(client: object, headers: Mapping[str, str]) -> Iterator[Callable[[Exchange], None]]:
     if client is None:
         with _httpx.new_client(httpx.Client) as own:
             yield functools.partial(_httpx.fetch, own, headers)

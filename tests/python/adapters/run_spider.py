@@ -52,10 +52,9 @@ def hurry_clock(speed):
 
 
 def main(urls, settings, speed, awaited):
+    import crawlrules
     import scrapy
     from scrapy.crawler import AsyncCrawlerProcess
-
-    import crawlrules
 
     result = {"pages": [], "errors": [], "parsed": []}
 

@@ -2,7 +2,6 @@ import gzip
 import zlib
 
 import pytest
-
 from crawlrules._body import Body
 
 TEXT = b"High water comes twice a day. " * 40

@@ -3,11 +3,10 @@
 import itertools
 import socket
 
+import crawlrules
 import httpx
 import pytest
 import requests
-
-import crawlrules
 
 SECRETS = {
     "headers": {"X-Api-Key": "key", "Accept-Language": "fr"},

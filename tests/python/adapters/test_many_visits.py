@@ -5,11 +5,10 @@ import subprocess
 import sys
 import time
 
+import crawlrules
 import httpx
 import pytest
 import requests
-
-import crawlrules
 from crawlrules import Crawler, inspect_async, inspect_many
 
 
@@ -33,6 +32,22 @@ def test_500_urls_fetch_robots_txt_once_and_keep_their_order(site, make):
 def test_one_bad_url_loses_nothing_else(site):
     first, bad, last = inspect_many([site.url("{site}/ok"), "no-scheme.test/", site.url("{site}/private/")])
     assert (first.verdict.outcome, type(bad), last.verdict.outcome) == ("ok", ValueError, "blocked")
+
+
+def test_an_error_that_is_not_the_sites_takes_only_its_own_place(site):
+    with requests.Session() as session:
+        session.proxies = {"http://proxied.test": site.origins["refused"]}
+        dead, fine = inspect_many(["http://proxied.test/", site.url("{site}/ok")], client=session)
+    assert (type(dead), fine.verdict.outcome) == (requests.exceptions.ProxyError, "ok")
+
+
+def test_a_host_that_must_wait_does_not_hold_up_the_others(site, names):
+    names["other.test"] = "127.0.0.1"
+    other = site.url("{other}/ok").replace("127.0.0.1", "other.test")
+    urls = [site.url("{site}/status/429?retry_after=1"), site.url("{site}/later"), other]
+    visits = inspect_many(urls, concurrency=1)
+    assert [visit.verdict.outcome for visit in visits] == ["server_error", "ok", "ok"]
+    assert [request["path"] for request in site.log[-2:]] == ["/ok", "/later"]
 
 
 def test_cancelling_the_visit_that_fetches_robots_txt_frees_the_others(site):

@@ -9,9 +9,8 @@ import aiohttp
 import httpx
 import pytest
 import requests
-from run_spider import crawl
-
 from crawlrules import classify_error
+from run_spider import crawl
 
 TIMEOUT = 1
 FAULTS = {
