@@ -4,6 +4,7 @@
     /chain/N               N permanent redirects, the last of them to /chain/0
     /redirect?to=URL       a 302, or ?status=N
     /links?to=URL,URL      a page that links to these
+    /raw?hex=HEX           those bytes, as the whole response
     /fault/NAME            see FAULTS
     /to-name               a hop to http://internal.test:PORT/ok, with the port of `other`. Follow it only
                            with an injected resolver, starting from a name such as public.test
@@ -135,6 +136,8 @@ REDIRECTS = {
 PAGES = {
     "/redirect": lambda x: redirect(x, int(x.query.get("status", 302)), x.query["to"]),
     "/links": links,
+    "/raw": lambda x: send_and_close(x, bytes.fromhex(x.query["hex"])),
+    "/endless-headers": lambda x: stall(x, b"HTTP/1.1 200 OK\r\n" + b"X-Filler: %s\r\n" % (b"a" * 999) * 999),
     "/location/missing": lambda x: send(x, 301),
     "/refresh": lambda x: send(x, 200, b'<meta http-equiv="refresh" content="0; url=/ok">' + PAGE),
     "/noindex": lambda x: send(x, 200, NOINDEX),
