@@ -21,7 +21,9 @@ pub(super) enum Claim {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    Subject,
+    Page,
+    /// Something that may be the page, or only a part of it.
+    Thing,
     Missing,
     /// The same in a language whose filler words are not listed, so that more may go unrecognised.
     MissingAbroad,
@@ -29,6 +31,13 @@ enum Kind {
     Trouble,
     Code,
     Filler,
+    Apology,
+    /// To try again, or to tell whoever runs the site.
+    Advice,
+    /// A number to quote when reporting the error.
+    Reference,
+    Outage,
+    Shell,
     /// The sentence is a condition, a question or a topic.
     Hedge,
     /// The page explains errors.
@@ -48,7 +57,13 @@ static PHRASES: LazyLock<(AhoCorasick, Vec<Kind>)> = LazyLock::new(|| {
         VOCABULARY.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
     {
         let kind = match kind {
-            "subject" => Kind::Subject,
+            "page" => Kind::Page,
+            "thing" => Kind::Thing,
+            "apology" => Kind::Apology,
+            "advice" => Kind::Advice,
+            "reference" => Kind::Reference,
+            "outage" => Kind::Outage,
+            "shell" => Kind::Shell,
             "missing" => Kind::Missing,
             "missing abroad" => Kind::MissingAbroad,
             "fault" => Kind::Fault,
@@ -80,8 +95,45 @@ pub(super) fn is_one_part(title: &str) -> bool {
     parts(title).count() == 1
 }
 
-pub(super) fn explains(text: &str) -> bool {
-    phrases(&folded(text)).any(|(kind, _)| kind == Kind::Explanation)
+/// The kinds of phrase that a text holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Kinds(u16);
+
+impl Kinds {
+    pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut kinds = Self::default();
+        texts.for_each(|text| phrases(&folded(text)).for_each(|(kind, _)| kinds.add(kind)));
+        kinds
+    }
+
+    fn add(&mut self, kind: Kind) {
+        self.0 |= 1 << kind as u16;
+    }
+
+    fn has(self, kind: Kind) -> bool {
+        self.0 & 1 << kind as u16 != 0
+    }
+
+    pub fn explains_errors(self) -> bool {
+        self.has(Kind::Explanation)
+    }
+
+    pub fn suggests_app_shell(self) -> bool {
+        self.has(Kind::Shell)
+    }
+
+    /// Which of an error message's moves are made.
+    pub fn moves(self) -> Vec<&'static str> {
+        let names_fault = [Kind::Fault, Kind::Trouble, Kind::Outage, Kind::Missing, Kind::MissingAbroad]
+            .map(|kind| self.has(kind));
+        let moves = [
+            (names_fault.contains(&true), "names a fault"),
+            (self.has(Kind::Apology), "apologises"),
+            (self.has(Kind::Advice), "says to try again or report it"),
+            (self.has(Kind::Reference), "gives a reference"),
+        ];
+        moves.into_iter().filter_map(|(is_made, name)| is_made.then_some(name)).collect()
+    }
 }
 
 fn folded(text: &str) -> String {
@@ -118,19 +170,20 @@ fn phrases(text: &str) -> impl Iterator<Item = (Kind, core::ops::Range<usize>)> 
 
 fn sentence_claim(sentence: &str) -> Claim {
     let mut covered = [false; LONGEST_SENTENCE];
-    let mut kinds = 0_u16;
+    let mut kinds = Kinds::default();
     for (kind, range) in phrases(sentence) {
-        kinds |= 1 << kind as u16;
+        kinds.add(kind);
         covered[range].fill(true);
     }
-    let has = |kind: Kind| kinds & 1 << kind as u16 != 0;
+    let has = |kind: Kind| kinds.has(kind);
     let is_missing = has(Kind::Missing) || has(Kind::MissingAbroad);
     let (claim, slack) = match () {
         _ if has(Kind::Hedge) || has(Kind::Explanation) => return Claim::Nothing,
-        _ if has(Kind::MissingAbroad) && has(Kind::Subject) => (Claim::PageMissing, SLACK_ABROAD),
-        _ if is_missing && (has(Kind::Subject) || has(Kind::Code)) => {
+        _ if has(Kind::MissingAbroad) && has(Kind::Page) => (Claim::PageMissing, SLACK_ABROAD),
+        _ if is_missing && has(Kind::Code) || (is_missing || has(Kind::Fault)) && has(Kind::Page) => {
             (Claim::PageMissing, SLACK_WITH_SUBJECT)
         }
+        _ if is_missing && has(Kind::Thing) => (Claim::Error, SLACK_WITH_SUBJECT),
         _ if is_missing || has(Kind::Fault) || has(Kind::Code) && has(Kind::Trouble) => (Claim::Error, SLACK),
         _ if has(Kind::Code) || has(Kind::Trouble) => (Claim::Hint, 0),
         _ => return Claim::Nothing,

@@ -1,12 +1,12 @@
 //! Our estimate of whether a page is a soft 404. Google publishes no detail of its own.
 //!
 //! A false alarm is the worse mistake, so a page is flagged only if it has little text of its own,
-//! a prominent sentence of it says next to nothing but that there is an error, and nothing in it
-//! reads as an explanation of errors in general.
+//! nothing in it explains errors in general, and either a prominent sentence says next to nothing but
+//! that there is an error, or the text as a whole has the shape of an error message.
 
 use alloc::{format, string::String};
 
-use super::error_phrases::{self, Claim};
+use super::error_phrases::{self, Claim, Kinds};
 use super::text::{PageText, Role};
 use crate::Rule;
 use crate::error::excerpt;
@@ -19,30 +19,42 @@ pub(super) fn estimate(page: &PageText) -> Option<(Rule, String)> {
     if page.is_substantial() {
         return None;
     }
-    let (place, message) = match error_message(page) {
-        Some(found) => found,
+    let kinds = || Kinds::of(page.blocks.iter().map(|(_, text)| text.as_str()).chain([page.title.as_str()]));
+    let evidence = match error_message(page) {
+        Some((place, message)) => {
+            (!kinds().explains_errors()).then(|| format!("the {place} says {:?}", excerpt(message)))
+        }
+        None if page.length <= SHORT_PAGE => error_moves(page, kinds()),
+        None => None,
+    };
+    match evidence {
+        Some(evidence) => Some((Rule::ErrorMessage, evidence)),
         // Scripts may fill an app's shell.
-        None if page.shows_something || page.has_script => return None,
-        None => return Some((Rule::BlankPage, "the page has no text, media or script".into())),
-    };
-    let explains = || {
-        page.blocks
-            .iter()
-            .map(|(_, text)| text)
-            .chain([&page.title])
-            .any(|text| error_phrases::explains(text))
-    };
-    (!explains()).then(|| (Rule::ErrorMessage, format!("the {place} says {:?}", excerpt(message))))
+        None if page.shows_something || page.has_script => None,
+        None => Some((Rule::BlankPage, "the page has no text, media or script".into())),
+    }
+}
+
+/// However it is worded, an error message names a fault, apologises, says what to do and gives a reference.
+fn error_moves(page: &PageText, kinds: Kinds) -> Option<String> {
+    if kinds.explains_errors() || page.has_script && kinds.suggests_app_shell() {
+        return None;
+    }
+    // A form keeps such messages ready, and a page with a headline has a subject of its own.
+    let needed = 2 + usize::from(page.has_main_heading()) + usize::from(page.has_form);
+    let moves = kinds.moves();
+    (moves.len() >= needed).then(|| format!("the page has little text, which {}", moves.join(" and ")))
 }
 
 fn error_message(page: &PageText) -> Option<(&'static str, &str)> {
     let is_short = page.length <= SHORT_PAGE;
     let is_bare = page.length <= BARE_PAGE;
     let title = error_phrases::claim(&page.title);
-    if title >= Claim::Error || title == Claim::Hint && is_bare && error_phrases::is_one_part(&page.title) {
+    let title_stands_alone = (is_bare || !page.has_main_heading()) && error_phrases::is_one_part(&page.title);
+    if title >= Claim::Error || title == Claim::Hint && title_stands_alone {
         return Some(("title", &page.title));
     }
-    let has_main_heading = page.blocks.iter().any(|(role, _)| *role == Role::MainHeading);
+    let has_main_heading = page.has_main_heading();
     let first_heading = page.blocks.iter().position(|(role, _)| *role != Role::Body);
     let mut hinted = title == Claim::Hint;
     page.blocks.iter().enumerate().find_map(|(position, (role, text))| {

@@ -24,6 +24,8 @@ pub(super) struct PageText {
     pub length: usize,
     prose: usize,
     pub has_script: bool,
+    /// Whether there is a field to write a message, an address or a password in.
+    pub has_form: bool,
     /// Any text at all, even in links, or any image, frame or control.
     pub shows_something: bool,
 }
@@ -37,6 +39,10 @@ impl PageText {
 
     pub fn is_substantial(&self) -> bool {
         self.prose > MOST_PROSE || self.length > MOST_TEXT
+    }
+
+    pub fn has_main_heading(&self) -> bool {
+        self.blocks.iter().any(|(role, _)| *role == Role::MainHeading)
     }
 
     pub fn set_title(&mut self, title: &[u8]) {

@@ -28,8 +28,10 @@ impl Visible {
 
     /// Only elements that must be closed can be skipped, or one could swallow the page.
     pub fn wants_attributes(&self, name: &[u8]) -> bool {
-        matches!(name, b"div" | b"section" | b"span" | b"ul" | b"form" | b"h1" | b"h2" | b"h3" | b"p")
-            && self.skipped_depth == 0
+        matches!(
+            name,
+            b"div" | b"section" | b"span" | b"ul" | b"form" | b"h1" | b"h2" | b"h3" | b"p" | b"input"
+        ) && self.skipped_depth == 0
             && !self.has_seen_enough()
     }
 
@@ -40,11 +42,13 @@ impl Visible {
         let name = tag.name.as_slice();
         match name {
             b"script" => self.page.has_script = true,
+            b"textarea" => (self.page.has_form, self.page.shows_something) = (true, true),
+            b"input" if matches!(tag.attribute("type"), Some(b"email" | b"password" | b"tel")) => {
+                (self.page.has_form, self.page.shows_something) = (true, true);
+            }
             b"title" if tag.is_end => self.has_title = true,
             b"img" | b"picture" | b"video" | b"audio" | b"iframe" | b"frame" | b"embed" | b"object"
-            | b"canvas" | b"svg" | b"input" | b"textarea" | b"rss" | b"feed" => {
-                self.page.shows_something = true
-            }
+            | b"canvas" | b"svg" | b"input" | b"rss" | b"feed" => self.page.shows_something = true,
             _ => {}
         }
         if self.skipped_depth > 0 {
@@ -65,7 +69,7 @@ impl Visible {
             self.end_block();
         }
         match (name, tag.is_end) {
-            (_, false) if !tag.is_self_closing && is_furniture_or_hidden(tag) => {
+            (_, false) if !tag.is_self_closing && name != b"input" && is_furniture_or_hidden(tag) => {
                 self.skipped.clone_from(&tag.name);
                 self.skipped_depth = 1;
             }

@@ -34,7 +34,13 @@ pub(super) fn check(text: &[u8], findings: &mut Findings) {
 
     let mut reported = BTreeSet::new();
     for path in ASSETS.split(' ') {
-        let Some(rule) = blocking_rule(path).filter(|rule| reported.insert(rule.line)) else { continue };
+        // `/a` matches `/assets/` only by chance, and the site may have no such directory.
+        let ends_a_word = |pattern: &str| {
+            let rest = path.strip_prefix(pattern.trim_end_matches('*')).unwrap_or_default();
+            pattern.contains("/*") || pattern.ends_with('/') || !rest.starts_with(char::is_alphanumeric)
+        };
+        let rule = blocking_rule(path).filter(|rule| ends_a_word(matcher.pattern(rule)));
+        let Some(rule) = rule.filter(|rule| reported.insert(rule.line)) else { continue };
         let pattern = quoted(matcher.pattern(rule).as_bytes());
         let message = format!(
             "{pattern} blocks files such as {path}, so Google may render pages without their CSS or JavaScript."

@@ -1,0 +1,28 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Public test data, which lives beside the project and not in it."""
+    folder = ROOT.parent / "shared"
+    if not folder.exists():
+        pytest.skip("../shared is not there")
+    return folder
+
+
+@pytest.fixture
+def sanitized_c(tmp_path):
+    """Builds a program in tests/c against the static library."""
+
+    def build(source, *libraries):
+        flags = "-g -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all".split()
+        inputs = [ROOT / "tests/c" / source, ROOT / "target/release/libcrawlrules.a", *libraries, "-lm"]
+        subprocess.run(["cc", *flags, f"-I{ROOT}/include", *inputs, "-o", tmp_path / "program"], check=True)
+        return tmp_path / "program"
+
+    return build
