@@ -274,5 +274,6 @@ pub(super) const CLASSES: &[Row] = &[
     row("TimeoutError", is(Timeout)),
     row("HTTPParserError", is(Protocol)),
     saying("Error", "redirect count exceeded", Definite(ClientError::TooManyRedirects)),
+    saying("Error", "too many content-encodings", is(Decoding)),
     row("AbortError", Cancelled),
 ];
