@@ -56,6 +56,16 @@ function headersFor({ kind, sendCredentials }: FetchStep, ...sources: Iterable<[
   return { "user-agent": constants.userAgent, ...Object.fromEntries(fitting) };
 }
 
+/** fetch refuses a URL that holds a user name or password, so they move to the header that they stand for. */
+function withoutUserinfo(url: string): { url: string; login: [string, string][] } {
+  const parsed = new URL(url);
+  if (parsed.username === "" && parsed.password === "") return { url, login: [] };
+  const { unescape } = require("node:querystring") as typeof import("node:querystring");
+  const basic = Buffer.from(unescape(`${parsed.username}:${parsed.password}`)).toString("base64");
+  parsed.username = parsed.password = "";
+  return { url: parsed.href, login: [["authorization", `Basic ${basic}`]] };
+}
+
 function crawlerFor(agent: string | undefined, defaultAgent: string, options: FetcherOptions): Crawler {
   const { crawler, profile } = options;
   if (crawler == null) return new Crawler(agent ?? defaultAgent, { profile });
@@ -126,8 +136,9 @@ export class Fetcher {
         }
         const asked = step.kind === "page" ? page : undefined;
         const { method = "GET", body, maxBytes = step.maxBytes, follow = true } = asked ?? {};
-        const headers = headersFor(step, this.#headers, page?.headers ?? []);
-        const request = { url: step.url, method, headers, body, publicOnly: step.publicOnly, signal };
+        const { url: target, login } = withoutUserinfo(step.url);
+        const headers = headersFor(step, login, this.#headers, page?.headers ?? []);
+        const request = { url: target, method, headers, body, publicOnly: step.publicOnly, signal };
         last = { ...step, ...(await exchange(this.#client, request, maxBytes, this.#timeout)) };
         report(visit, last, method);
         if (!follow) break;

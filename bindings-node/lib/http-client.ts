@@ -18,6 +18,11 @@ const DECODERS = new Map<string, () => Transform>([
 /** Each coding costs a decoder's memory, and the site chooses how many to declare. */
 const MOST_CODINGS = 5;
 
+/** node:http has no error of its own for some faults, so they borrow its code for the like. */
+const FAULT_CODES = { protocol: "HPE_INVALID_STATUS", decoding: "Z_DATA_ERROR" };
+const fault = (kind: keyof typeof FAULT_CODES, message: string) =>
+  Object.assign(new Error(message), { code: FAULT_CODES[kind] });
+
 async function* decoded(response: IncomingMessage): AsyncGenerator<Uint8Array> {
   const chunks = response[Symbol.asyncIterator]();
   const first = await chunks.next();
@@ -29,9 +34,7 @@ async function* decoded(response: IncomingMessage): AsyncGenerator<Uint8Array> {
   })();
   const codings = (response.headers["content-encoding"] ?? "").toLowerCase().split(",");
   if (codings.length > MOST_CODINGS) {
-    throw Object.assign(new Error(`the body has ${codings.length} content codings`), {
-      code: "Z_DATA_ERROR",
-    });
+    throw fault("decoding", `the body has ${codings.length} content codings`);
   }
   for (const coding of codings.toReversed()) {
     const decoder = DECODERS.get(coding.trim());
@@ -53,8 +56,9 @@ export function httpClient(lookup: LookupFunction): Client {
       const onResponse = (response: IncomingMessage) => {
         // The stream keeps an error for its reader. With no listener it would also end the process.
         answer = response.on("error", () => {});
-        const { statusCode, statusMessage = "", rawHeaders } = response;
-        const head = { status: statusCode!, statusText: statusMessage, headers: pairs(rawHeaders) };
+        const { statusCode = 0, statusMessage = "", rawHeaders } = response;
+        if (statusCode < 100) return reject(fault("protocol", `the status is ${statusCode}`));
+        const head = { status: statusCode, statusText: statusMessage, headers: pairs(rawHeaders) };
         resolve({ ...head, body: decoded(response) });
       };
       (url.startsWith("https:") ? httpsRequest : httpRequest)(url, {
@@ -68,9 +72,7 @@ export function httpClient(lookup: LookupFunction): Client {
         .on("response", onResponse)
         // After the head, the request gets the real error and the response a mere "aborted".
         .on("error", (error) => (answer ? answer.destroy(error) : reject(error)))
-        .on("close", () =>
-          reject(Object.assign(new Error("no response came"), { code: "HPE_CLOSED_CONNECTION" })),
-        )
+        .on("close", () => reject(fault("protocol", "no final response came")))
         .end(body);
     });
 }

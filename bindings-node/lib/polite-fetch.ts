@@ -47,6 +47,9 @@ export class VisitError extends Error {
   }
 }
 
+/** The Fetch standard gives these no body, whatever the server sent. */
+const BODILESS = new Set([204, 205, 304]);
+
 /** Only the network can set some of a Response's fields, such as `url` or a status above 599. */
 function withFields(response: Response, fields: PropertyDescriptorMap): VisitedResponse {
   const clone = { value: () => withFields(Response.prototype.clone.call(response), fields) };
@@ -55,7 +58,7 @@ function withFields(response: Response, fields: PropertyDescriptorMap): VisitedR
 
 function toResponse(visit: Visit, url: string, head: NonNullable<Exchange["head"]>, body: Exchange["body"]) {
   const { status, statusText, headers } = head;
-  const response = new Response(body.length > 0 ? body : null, {
+  const response = new Response(body.length > 0 && !BODILESS.has(status) ? body : null, {
     status: status < 600 ? status : 599,
     headers,
   });

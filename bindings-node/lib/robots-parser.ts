@@ -1,7 +1,12 @@
 /** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
 
-import { native, type Text } from "./native.js";
-import { Robots } from "./robots.js";
+/// <reference lib="es2024.string" />
+
+import { type Handle, native, type Text } from "./native.js";
+
+// The addon is called directly, because a Robots object between would slow each check.
+const { robotsNew, robotsAllowed, robotsLine } = native;
+type Robots = Handle<"robots">;
 
 /** Gives relative URLs one origin of their own. RFC 6761 §6.4 reserves the name. */
 const RELATIVE_BASE = "http://relative.invalid/";
@@ -19,9 +24,6 @@ function parseUrl(url: string | URL): { origin: string; path: string } | undefin
   }
 }
 
-const allowed = (robots: Robots, url: string) => robots.allowed(url);
-const decidingLine = (robots: Robots, url: string) => robots.decidingLine(url);
-
 class RobotsFile implements robotsParser.Robot {
   readonly #url: string | URL;
   readonly #body: Text;
@@ -33,8 +35,8 @@ class RobotsFile implements robotsParser.Robot {
 
   constructor(url: string | URL, contents?: Text | null) {
     this.#url = url;
-    // Encoding it here also replaces lone surrogates, which the addon refuses.
-    this.#body = typeof contents === "string" ? Buffer.from(contents) : (contents ?? "");
+    // The addon refuses a lone surrogate, and the original does not.
+    this.#body = typeof contents === "string" ? contents.toWellFormed() : (contents ?? "");
     this.#prefix = PLAIN_ORIGIN.exec(String(url))?.[0];
   }
 
@@ -42,7 +44,7 @@ class RobotsFile implements robotsParser.Robot {
   #compiled(ua?: string): Robots {
     const agent = ua || "*";
     if (agent === this.#lastAgent) return this.#last!;
-    const robots = this.#byAgent?.get(agent) ?? new Robots(this.#body, agent.trim() || "*");
+    const robots = this.#byAgent?.get(agent) ?? robotsNew(this.#body, agent.trim() || "*", null, false);
     if (this.#last) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
     this.#lastAgent = agent;
     return (this.#last = robots);
@@ -68,7 +70,7 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   isAllowed(url: string | URL, ua?: string): boolean | undefined {
-    return this.#ask(allowed, url, ua);
+    return this.#ask(robotsAllowed, url, ua);
   }
 
   isDisallowed(url: string | URL, ua?: string): boolean {
@@ -76,15 +78,15 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   getMatchingLineNumber(url: string | URL, ua?: string): number {
-    return this.#ask(decidingLine, url, ua) || -1;
+    return this.#ask(robotsLine, url, ua) || -1;
   }
 
   getCrawlDelay(ua?: string): number | undefined {
-    return this.#compiled(ua).crawlDelay ?? undefined;
+    return JSON.parse(native.robotsFacts(this.#compiled(ua))).crawlDelay ?? undefined;
   }
 
   getSitemaps(): string[] {
-    return this.#compiled().sitemaps;
+    return JSON.parse(native.robotsFacts(this.#compiled())).sitemaps;
   }
 
   getPreferredHost(): string | null {
