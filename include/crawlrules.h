@@ -245,6 +245,11 @@ enum {
 #define CRAWLRULES_PRIVATE 1
 
 /**
+ * The `max_wait` of the fetchers in every other language, in seconds.
+ */
+#define CRAWLRULES_DEFAULT_MAX_WAIT 60.0
+
+/**
  * As a profile: "google" for Google's crawlers, and "rfc9309" for any other.
  */
 #define CRAWLRULES_PROFILE_AUTO 0

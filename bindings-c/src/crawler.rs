@@ -12,6 +12,11 @@ use crate::visit::crawlrules_visit;
 /// As a flag: the first host is private though its name does not show it, so that hops may be too.
 pub const CRAWLRULES_PRIVATE: u32 = 1;
 
+/// The `max_wait` of the fetchers in every other language, in seconds.
+pub const CRAWLRULES_DEFAULT_MAX_WAIT: f64 = 60.0;
+// cbindgen can write only a literal.
+const _: () = assert!(CRAWLRULES_DEFAULT_MAX_WAIT == limits::DEFAULT_MAX_WAIT_SECONDS);
+
 /// Remembers each origin's robots.txt and each host's pace. It may be freed before its visits.
 pub struct crawlrules_crawler(Crawler);
 

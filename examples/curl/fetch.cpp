@@ -1,0 +1,139 @@
+#include "fetch.hpp"
+
+#include <netdb.h>
+
+#include <cerrno>
+#include <cmath>
+
+using crawlrules::ClientError;
+
+namespace {
+
+// Some libcurl releases keep headers without bound (CVE-2023-38039).
+constexpr size_t MAX_HEADER_BYTES = 256 * 1024;
+
+bool is_public(const curl_sockaddr &address) {
+  char text[NI_MAXHOST];
+  return getnameinfo(&address.addr, address.addrlen, text, sizeof text, nullptr, 0, NI_NUMERICHOST) == 0 &&
+         crawlrules::is_public_address(text);
+}
+
+bool is_known(const ClientError &error) {
+  auto raw = error.raw();
+  crawlrules_verdict verdict;
+  return crawlrules_classify_error(&raw, &verdict) != CRAWLRULES_ERROR_UNKNOWN_ERROR;
+}
+
+}  // namespace
+
+void Fetch::append(List &list, const std::string &item) {
+  curl_slist *head = curl_slist_append(list.get(), item.c_str());
+  if (!head) throw std::bad_alloc();
+  if (!list) list.reset(head);
+}
+
+template <class Value>
+void Fetch::set(CURLoption option, Value value) {
+  if (CURLcode result = curl_easy_setopt(easy(), option, value)) throw std::runtime_error(curl_easy_strerror(result));
+}
+
+// libcurl follows no redirect and keeps no cookie unless it is asked to.
+Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options) : multi_(multi), step_(std::move(step)) {
+  set(CURLOPT_URL, step_.url.c_str());
+  set(CURLOPT_PATH_AS_IS, 1L);
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_USERAGENT, options.user_agent.c_str());
+  set(CURLOPT_TIMEOUT_MS, static_cast<long>(std::ceil(options.timeout * 1000)));
+  if (!options.ca_file.empty()) set(CURLOPT_CAINFO, options.ca_file.c_str());
+
+  // A reused connection would skip on_socket, and libcurl repeats a request that dies on one.
+  set(CURLOPT_FRESH_CONNECT, 1L);
+  set(CURLOPT_FORBID_REUSE, 1L);
+  // Behind a proxy from the environment, on_socket would see only the proxy's address.
+  set(CURLOPT_PROXY, "");
+
+  append(request_headers_, "Accept-Encoding: gzip");
+  if (step_.send_credentials) {
+    for (const auto &line : options.headers) append(request_headers_, line);
+  }
+  set(CURLOPT_HTTPHEADER, request_headers_.get());
+  for (const auto &entry : options.resolve) append(resolve_, entry);
+  set(CURLOPT_RESOLVE, resolve_.get());
+
+  set(CURLOPT_OPENSOCKETFUNCTION, on_socket);
+  set(CURLOPT_OPENSOCKETDATA, this);
+  set(CURLOPT_HEADERFUNCTION, on_header);
+  set(CURLOPT_HEADERDATA, this);
+  set(CURLOPT_WRITEFUNCTION, on_body);
+  set(CURLOPT_WRITEDATA, this);
+  if (CURLMcode result = curl_multi_add_handle(multi, easy())) throw std::runtime_error(curl_multi_strerror(result));
+}
+
+// This sees the very address that is about to be connected to, so a name cannot change its answer in between.
+curl_socket_t Fetch::on_socket(void *self, curlsocktype, curl_sockaddr *address) {
+  auto &fetch = *static_cast<Fetch *>(self);
+  try {
+    if (fetch.step_.public_only && !is_public(*address)) {
+      fetch.met_private_address_ = true;
+      return CURL_SOCKET_BAD;
+    }
+  } catch (...) {
+    fetch.thrown_ = std::current_exception();
+    return CURL_SOCKET_BAD;
+  }
+  curl_socket_t opened = socket(address->family, address->socktype, address->protocol);
+  if (opened == CURL_SOCKET_BAD) fetch.socket_errno_ = errno;
+  return opened;
+}
+
+size_t Fetch::on_header(char *, size_t, size_t size, void *self) {
+  return (static_cast<Fetch *>(self)->header_bytes_ += size) > MAX_HEADER_BYTES ? 0 : size;
+}
+
+size_t Fetch::on_body(char *data, size_t, size_t size, void *self) {
+  auto &fetch = *static_cast<Fetch *>(self);
+  try {
+    if (size == 0) return 0;
+    if (!fetch.body_) fetch.body_.emplace(fetch.step_.max_bytes, fetch.header("Content-Encoding"));
+    return fetch.body_->feed({data, size}) ? size : 0;
+  } catch (...) {
+    fetch.thrown_ = std::current_exception();
+    return 0;
+  }
+}
+
+std::string Fetch::header(const char *name) const {
+  curl_header *found;
+  return curl_easy_header(easy(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+}
+
+// libcurl has one code for whatever a callback stopped, and one for every way of not connecting.
+std::optional<ClientError> Fetch::error(CURLcode result) const {
+  if (header_bytes_ > MAX_HEADER_BYTES) return ClientError("protocol");
+  if (body_ && body_->is_full()) return std::nullopt;
+  if (body_ && (body_->is_undecodable() || (result == CURLE_OK && body_->ends_early()))) return ClientError("decoding");
+  if (result == CURLE_OK) return std::nullopt;
+  if (result == CURLE_COULDNT_CONNECT) {
+    if (met_private_address_) return ClientError("private_address");
+    long connect_errno = 0;
+    curl_easy_getinfo(easy(), CURLINFO_OS_ERRNO, &connect_errno);
+    for (int code : {socket_errno_, static_cast<int>(connect_errno)}) {
+      if (ClientError cause(CRAWLRULES_ERROR_DOMAIN_ERRNO, code); is_known(cause)) return cause;
+    }
+  }
+  return ClientError(CRAWLRULES_ERROR_DOMAIN_CURL, result);
+}
+
+void Fetch::report(crawlrules::Visit &visit, double now, CURLcode result) const {
+  if (thrown_) std::rethrow_exception(thrown_);
+  long status = 0;
+  curl_easy_getinfo(easy(), CURLINFO_RESPONSE_CODE, &status);
+  // The transfer is over, so no final response will follow an interim one.
+  if (status < 200) return visit.fail(now, error(result).value_or(ClientError("protocol")));
+
+  crawlrules::Response response{static_cast<int32_t>(status), {}, body(), error(result)};
+  for (curl_header *field = nullptr; (field = curl_easy_nextheader(easy(), CURLH_HEADER, -1, field));) {
+    response.headers.emplace_back(field->name, field->value);
+  }
+  visit.respond(now, response);
+}

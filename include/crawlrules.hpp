@@ -1,0 +1,442 @@
+// crawlrules for C++17. crawlrules.h documents each call and holds the enums' values.
+//
+// - A refused call throws crawlrules::Error, and changes nothing.
+// - Text goes in as std::string_view. Whatever comes out is owned, or is a view of static text.
+// - Handles are move-only. Using one that was moved from throws.
+
+#ifndef CRAWLRULES_HPP
+#define CRAWLRULES_HPP
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "crawlrules.h"
+
+namespace crawlrules {
+
+class Error : public std::runtime_error {
+ public:
+  explicit Error(crawlrules_result code) : std::runtime_error(crawlrules_result_message(code)), code_(code) {}
+  crawlrules_result code() const noexcept { return code_; }
+
+ private:
+  crawlrules_result code_;
+};
+
+namespace detail {
+
+inline void check(crawlrules_result result) {
+  if (result != CRAWLRULES_OK) throw Error(result);
+}
+
+template <class Out, class Function, class... Arguments>
+Out call(Function function, Arguments... arguments) {
+  Out out{};
+  check(function(arguments..., &out));
+  return out;
+}
+
+// An empty view may hold NULL, which the C API refuses.
+inline const char *chars(std::string_view text) { return text.empty() ? "" : text.data(); }
+inline const uint8_t *bytes(std::string_view data) { return reinterpret_cast<const uint8_t *>(chars(data)); }
+inline crawlrules_str lend(std::string_view text) { return {chars(text), text.size()}; }
+inline crawlrules_str lend_if(std::optional<std::string_view> text) { return text ? lend(*text) : crawlrules_str{}; }
+
+inline std::string_view view(crawlrules_str text) { return {text.data, text.len}; }
+inline std::string own(crawlrules_str text) { return std::string(view(text)); }
+inline std::optional<double> own(crawlrules_time time) {
+  return time.is_set ? std::optional<double>(time.seconds) : std::nullopt;
+}
+inline std::string take(crawlrules_buffer buffer) {
+  std::unique_ptr<crawlrules_buffer, void (*)(crawlrules_buffer *)> release(&buffer, crawlrules_buffer_free);
+  return own(crawlrules_str{reinterpret_cast<const char *>(buffer.data), buffer.len});
+}
+
+template <class Item, class Get>
+std::vector<Item> collect(size_t count, Get get) {
+  std::vector<Item> items;
+  items.reserve(count);
+  for (size_t index = 0; index < count; ++index) items.push_back(get(index));
+  return items;
+}
+
+template <class Raw, void (*Free)(Raw *)>
+class Handle {
+ public:
+  // Takes ownership of a handle from the C API.
+  explicit Handle(Raw *raw) noexcept : raw_(raw) {}
+  Raw *get() const noexcept { return raw_.get(); }
+
+ protected:
+  template <class Function, class... Arguments>
+  static Raw *make(Function function, Arguments... arguments) {
+    return call<Raw *>(function, arguments...);
+  }
+  template <class Out, class Function, class... Arguments>
+  Out ask(Function function, Arguments... arguments) const {
+    return call<Out>(function, get(), arguments...);
+  }
+
+ private:
+  struct Release {
+    void operator()(Raw *raw) const noexcept { Free(raw); }
+  };
+  std::unique_ptr<Raw, Release> raw_;
+};
+
+template <class Self, class Raw, void (*Free)(Raw *), auto Save, auto Load>
+class Savable : public Handle<Raw, Free> {
+ public:
+  using Handle<Raw, Free>::Handle;
+  std::string save() const { return take(call<crawlrules_buffer>(Save, this->get())); }
+  static Self load(std::string_view data) { return Self(call<Raw *>(Load, bytes(data), data.size())); }
+};
+
+}  // namespace detail
+
+// `table` is CRAWLRULES_ENUM_OUTCOME and so on. Both are empty for a value that the enum lacks.
+inline std::string_view name(uint32_t table, uint32_t value) { return detail::view(crawlrules_name(table, value)); }
+inline std::string_view meaning(uint32_t table, uint32_t value) {
+  return detail::view(crawlrules_meaning(table, value));
+}
+inline std::string_view user_agent() { return detail::view(crawlrules_user_agent()); }
+
+inline std::string robots_url(std::string_view url) {
+  return detail::take(detail::call<crawlrules_buffer>(crawlrules_robots_url, detail::chars(url), url.size()));
+}
+inline std::string crawler_name(std::string_view agent) {
+  return detail::take(detail::call<crawlrules_buffer>(crawlrules_crawler_name, detail::chars(agent), agent.size()));
+}
+inline size_t size_limit(std::string_view agent, std::optional<std::string_view> content_type = {}) {
+  auto type = detail::lend_if(content_type);
+  return detail::call<size_t>(crawlrules_size_limit, detail::chars(agent), agent.size(), type.data, type.len);
+}
+inline bool is_public_address(std::string_view address) {
+  return detail::call<bool>(crawlrules_is_public_address, detail::chars(address), address.size());
+}
+
+// The fields of crawlrules_verdict and of crawlrules_details. Text that is absent is empty.
+struct Verdict : crawlrules_verdict {
+  std::string evidence, target, canonical_url;
+  crawlrules_directives directives{};
+  bool size_limited = false;
+
+  explicit Verdict(const crawlrules_verdict &verdict) : crawlrules_verdict(verdict) {
+    directives.max_snippet = directives.max_video_preview = CRAWLRULES_NOT_STATED;
+  }
+  explicit Verdict(const crawlrules_details &details)
+      : crawlrules_verdict(details.verdict),
+        evidence(detail::own(details.evidence)),
+        target(detail::own(details.target)),
+        canonical_url(detail::own(details.canonical_url)),
+        directives(details.directives),
+        size_limited(details.size_limited) {}
+
+  std::string_view label() const { return detail::view(crawlrules_label(rule)); }
+  std::string_view explanation() const { return meaning(CRAWLRULES_ENUM_RULE, rule); }
+};
+
+struct Hop {
+  std::string url;
+  Verdict verdict;
+
+  explicit Hop(const crawlrules_hop &hop) : url(detail::own(hop.url)), verdict(hop.details) {}
+};
+
+// A code with its domain, as in {CRAWLRULES_ERROR_DOMAIN_CURL, 28}, or a name such as "timeout".
+class ClientError {
+ public:
+  ClientError(uint32_t domain, int32_t code) : domain_(domain), code_(code) {}
+  explicit ClientError(std::string_view name) : name_(name) {}
+  crawlrules_error raw() const { return {domain_, code_, detail::lend(name_)}; }
+
+ private:
+  uint32_t domain_ = 0;
+  int32_t code_ = 0;
+  std::string name_;
+};
+
+// It borrows its headers and body.
+struct Response {
+  int32_t status = 0;
+  std::vector<std::pair<std::string_view, std::string_view>> headers{};
+  // None if it was not read.
+  std::optional<std::string_view> body{};
+  // Whatever ended the body early.
+  std::optional<ClientError> error{};
+};
+
+namespace detail {
+
+template <class Use>
+auto with_raw(const Response &response, Use use) {
+  std::vector<crawlrules_header> headers;
+  headers.reserve(response.headers.size());
+  for (const auto &header : response.headers) headers.push_back({lend(header.first), lend(header.second)});
+  auto body = response.body.value_or("");
+  auto error = response.error ? response.error->raw() : crawlrules_error{};
+  crawlrules_response raw{response.status, headers.data(), headers.size(), response.body.has_value(),
+                          bytes(body), body.size(), response.error ? &error : nullptr};
+  return use(&raw);
+}
+
+}  // namespace detail
+
+inline Verdict classify(int32_t status) { return Verdict(detail::call<crawlrules_verdict>(crawlrules_classify, status)); }
+inline Verdict classify_error(const ClientError &error) {
+  auto raw = error.raw();
+  return Verdict(detail::call<crawlrules_verdict>(crawlrules_classify_error, &raw));
+}
+inline Verdict classify_response(double now, std::string_view url, std::string_view agent, const Response &response) {
+  using namespace detail;
+  Handle<crawlrules_page, crawlrules_page_free> page(with_raw(response, [&](auto *raw) {
+    return call<crawlrules_page *>(crawlrules_page_new, now, chars(url), url.size(), chars(agent), agent.size(), raw);
+  }));
+  return Verdict(call<crawlrules_details>(crawlrules_page_details, page.get()));
+}
+
+// `line` counts from 1, and is 0 if no rule matched.
+struct Answer {
+  bool allowed;
+  uint32_t line;
+  std::string rule;
+};
+
+struct Explanation : Answer {
+  std::string_view reason;
+};
+
+class Robots : public detail::Savable<Robots, crawlrules_robots, crawlrules_robots_free, crawlrules_robots_save,
+                                      crawlrules_robots_load> {
+ public:
+  using Savable::Savable;
+  Robots(std::string_view body, std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO, uint32_t flags = 0)
+      : Savable(make(crawlrules_robots_new, detail::bytes(body), body.size(), detail::chars(agent), agent.size(),
+                     profile, flags)) {}
+
+  bool allowed(std::string_view url) const {
+    return ask<bool>(crawlrules_robots_allowed, detail::chars(url), url.size());
+  }
+  Explanation explain(std::string_view url) const {
+    auto found = ask<crawlrules_explanation>(crawlrules_robots_explain, detail::chars(url), url.size());
+    return {{found.allowed, found.line, detail::take(found.rule)}, detail::view(found.reason)};
+  }
+  uint32_t profile() const { return info().profile; }
+  size_t rule_count() const { return info().rule_count; }
+  std::optional<double> crawl_delay() const { return detail::own(info().crawl_delay); }
+  std::vector<std::string> sitemaps() const {
+    std::vector<std::string> urls;
+    auto lines = detail::view(info().sitemaps);
+    for (size_t end; (end = lines.find('\n')) != lines.npos; lines.remove_prefix(end + 1)) {
+      urls.emplace_back(lines.substr(0, end));
+    }
+    return urls;
+  }
+
+ private:
+  crawlrules_robots_info info() const { return ask<crawlrules_robots_info>(crawlrules_robots_get_info); }
+};
+
+// As crawlrules_step.
+struct Step {
+  uint32_t action, kind;
+  std::string url;
+  size_t max_bytes;
+  bool public_only, send_credentials;
+  uint32_t reason;
+  double until;
+};
+
+class Visit : public detail::Savable<Visit, crawlrules_visit, crawlrules_visit_free, crawlrules_visit_save,
+                                     crawlrules_visit_load> {
+ public:
+  using Savable::Savable;
+
+  Step next(double now) {
+    auto step = ask<crawlrules_step>(crawlrules_visit_next, now);
+    return {step.action,      step.kind,             detail::own(step.url), step.max_bytes,
+            step.public_only, step.send_credentials, step.reason,           step.until};
+  }
+  void respond(double now, const Response &response) {
+    detail::check(detail::with_raw(response, [&](auto *raw) { return crawlrules_visit_respond(get(), now, raw); }));
+  }
+  void fail(double now, const ClientError &error) {
+    auto raw = error.raw();
+    detail::check(crawlrules_visit_fail(get(), now, &raw));
+  }
+  void cancel() { detail::check(crawlrules_visit_cancel(get())); }
+
+  bool done() const { return info().done; }
+  std::string url() const { return detail::own(info().url); }
+  std::string final_url() const { return detail::own(info().final_url); }
+  std::optional<double> retry_at() const { return detail::own(info().retry_at); }
+  // None until the end, after a cancellation, and past max_wait.
+  std::optional<Verdict> verdict() const {
+    auto details = info().details;
+    return details.verdict.outcome ? std::optional<Verdict>(details) : std::nullopt;
+  }
+  std::vector<Hop> hops() const {
+    return detail::collect<Hop>(info().hop_count,
+                                [&](size_t index) { return Hop(ask<crawlrules_hop>(crawlrules_visit_hop, index)); });
+  }
+
+ private:
+  crawlrules_visit_info info() const { return ask<crawlrules_visit_info>(crawlrules_visit_get_info); }
+};
+
+class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_crawler_free, crawlrules_crawler_save,
+                                       crawlrules_crawler_load> {
+ public:
+  using Savable::Savable;
+  explicit Crawler(std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO, size_t max_origins = 0)
+      : Savable(make(crawlrules_crawler_new, detail::chars(agent), agent.size(), profile, max_origins)) {}
+
+  Visit visit(std::string_view url, double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT, uint32_t flags = 0) const {
+    return Visit(ask<crawlrules_visit *>(crawlrules_visit_new, detail::chars(url), url.size(), max_wait, flags));
+  }
+  uint32_t phase(double now, std::string_view url) const {
+    return ask<uint32_t>(crawlrules_crawler_phase, now, detail::chars(url), url.size());
+  }
+  size_t origin_count() const { return ask<size_t>(crawlrules_crawler_origin_count); }
+  std::string save_origin(std::string_view url) const {
+    return detail::take(ask<crawlrules_buffer>(crawlrules_crawler_save_origin, detail::chars(url), url.size()));
+  }
+  void load_origin(std::string_view data) {
+    detail::check(crawlrules_crawler_load_origin(get(), detail::bytes(data), data.size()));
+  }
+};
+
+class RedirectChain : public detail::Savable<RedirectChain, crawlrules_chain, crawlrules_chain_free,
+                                             crawlrules_chain_save, crawlrules_chain_load> {
+ public:
+  using Savable::Savable;
+  explicit RedirectChain(std::string_view url, uint32_t kind = CRAWLRULES_FETCH_KIND_PAGE, uint32_t flags = 0)
+      : Savable(make(crawlrules_chain_new, detail::chars(url), url.size(), kind, flags)) {}
+
+  Verdict follow(int32_t status, std::optional<std::string_view> location = {}) {
+    auto raw = detail::lend_if(location);
+    return Verdict(ask<crawlrules_verdict>(crawlrules_chain_follow, status, raw.data, raw.len));
+  }
+  std::string url() const { return detail::own(info().url); }
+  uint32_t canonical() const { return info().canonical; }
+  bool public_only() const { return info().public_only; }
+  bool send_credentials() const { return info().send_credentials; }
+  std::vector<Hop> hops() const {
+    return detail::collect<Hop>(info().hop_count,
+                                [&](size_t index) { return Hop(ask<crawlrules_hop>(crawlrules_chain_hop, index)); });
+  }
+
+ private:
+  crawlrules_chain_info info() const { return ask<crawlrules_chain_info>(crawlrules_chain_get_info); }
+};
+
+// As crawlrules_cache_info.
+struct CacheInfo {
+  uint32_t phase;
+  bool is_due;
+  std::optional<double> due_at, outage_since;
+};
+
+class RobotsCache : public detail::Savable<RobotsCache, crawlrules_cache, crawlrules_cache_free,
+                                           crawlrules_cache_save, crawlrules_cache_load> {
+ public:
+  using Savable::Savable;
+  explicit RobotsCache(std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO)
+      : Savable(make(crawlrules_cache_new, detail::chars(agent), agent.size(), profile)) {}
+
+  CacheInfo info(double now) {
+    auto raw = ask<crawlrules_cache_info>(crawlrules_cache_get_info, now);
+    return {raw.phase, raw.is_due, detail::own(raw.due_at), detail::own(raw.outage_since)};
+  }
+  void respond(double now, const Response &response) {
+    detail::check(detail::with_raw(response, [&](auto *raw) { return crawlrules_cache_respond(get(), now, raw); }));
+  }
+  void fail(double now, const ClientError &error) {
+    auto raw = error.raw();
+    detail::check(crawlrules_cache_fail(get(), now, &raw));
+  }
+  void record_page(double now, const Verdict &verdict) {
+    detail::check(crawlrules_cache_record_page(get(), now, &verdict));
+  }
+  // The verdict that stops a fetch, or none to go ahead.
+  std::optional<Verdict> check(double now, std::string_view url) const {
+    auto verdict = ask<crawlrules_verdict>(crawlrules_cache_check, now, detail::chars(url), url.size());
+    return verdict.outcome ? std::optional<Verdict>(verdict) : std::nullopt;
+  }
+  std::optional<Robots> robots(double now) const {
+    auto *raw = ask<crawlrules_robots *>(crawlrules_cache_robots, now);
+    return raw ? std::optional<Robots>(raw) : std::nullopt;
+  }
+};
+
+// As crawlrules_url_status.
+struct UrlStatus {
+  uint32_t state;
+  std::optional<double> since, fix_by;
+  std::string target;
+};
+
+class History : public detail::Savable<History, crawlrules_history, crawlrules_history_free, crawlrules_history_save,
+                                       crawlrules_history_load> {
+ public:
+  using Savable::Savable;
+  explicit History(bool indexed = false) : Savable(make(crawlrules_history_new, indexed)) {}
+
+  void record(double when, const Verdict &verdict) {
+    auto target = verdict.target.empty() ? crawlrules_str{} : detail::lend(verdict.target);
+    detail::check(crawlrules_history_record(get(), when, &verdict, target.data, target.len));
+  }
+  UrlStatus status(std::optional<double> now = {}) const {
+    auto raw = ask<crawlrules_url_status>(crawlrules_history_status, crawlrules_time{now.has_value(), now.value_or(0)});
+    return {raw.state, detail::own(raw.since), detail::own(raw.fix_by), detail::take(raw.target)};
+  }
+};
+
+// As crawlrules_finding.
+struct Finding {
+  uint32_t line, code, severity;
+  std::string message, fix;
+};
+
+inline std::vector<Finding> lint(std::string_view body) {
+  using namespace detail;
+  Handle<crawlrules_lint, crawlrules_lint_free> found(
+      call<crawlrules_lint *>(crawlrules_lint_new, bytes(body), body.size()));
+  return collect<Finding>(call<size_t>(crawlrules_lint_count, found.get()), [&](size_t index) {
+    auto raw = call<crawlrules_finding>(crawlrules_lint_get, found.get(), index);
+    return Finding{raw.line, raw.code, raw.severity, own(raw.message), own(raw.fix)};
+  });
+}
+
+// As crawlrules_flip.
+struct Flip {
+  std::string url, agent;
+  Answer before, after;
+};
+
+inline std::vector<Flip> diff(std::string_view before, std::string_view after,
+                              const std::vector<std::string_view> &urls, const std::vector<std::string_view> &agents,
+                              uint32_t profile = CRAWLRULES_PROFILE_AUTO) {
+  using namespace detail;
+  auto lend_all = [](const auto &texts) {
+    return collect<crawlrules_str>(texts.size(), [&](size_t index) { return lend(texts[index]); });
+  };
+  auto side = [](crawlrules_answer raw) { return Answer{raw.allowed, raw.line, own(raw.rule)}; };
+  Handle<crawlrules_diff, crawlrules_diff_free> found(
+      call<crawlrules_diff *>(crawlrules_diff_new, bytes(before), before.size(), bytes(after), after.size(),
+                              lend_all(urls).data(), urls.size(), lend_all(agents).data(), agents.size(), profile));
+  return collect<Flip>(call<size_t>(crawlrules_diff_count, found.get()), [&](size_t index) {
+    auto raw = call<crawlrules_flip>(crawlrules_diff_get, found.get(), index);
+    return Flip{own(raw.url), own(raw.agent), side(raw.before), side(raw.after)};
+  });
+}
+
+}  // namespace crawlrules
+
+#endif  // CRAWLRULES_HPP
