@@ -14,8 +14,8 @@ pub const TABLE_BYTES: usize = 2 << 30;
 pub const URLS: usize = 50_000_000;
 /// Rows that are searched for the header.
 pub const HEADER_ROWS: usize = 50;
-/// Quotes left open in one CSV file. Each makes the reader go back, so the work must be bounded.
-pub const OPEN_QUOTES: usize = 100;
+/// How many times over a CSV file may be read again, going back after quotes that were left open.
+pub const REREADS: usize = 8;
 /// Records in the HTML report, which a browser has to hold.
 pub const HTML_RECORDS: usize = 20_000;
 /// Requests that `check` has under way at once.

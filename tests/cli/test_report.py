@@ -1,4 +1,4 @@
-"""The HTML report, in Chromium. CRAWLRULES_BIN names the binary."""
+"""The HTML report, in Chromium."""
 
 import json
 import os
@@ -10,9 +10,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-BINARY = os.environ.get("CRAWLRULES_BIN", str(ROOT / "target/release/crawlrules"))
-SAMPLES = ROOT / "examples/audit"
+SAMPLES = Path(__file__).resolve().parents[2] / "examples/audit"
 CHROMIUM_FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -37,13 +35,13 @@ document.body.dataset.answer = JSON.stringify((() => { STEPS })());
 
 
 @pytest.fixture
-def report(tmp_path):
+def report(binary, tmp_path):
     chromium = shutil.which("chromium")
     assert chromium, "chromium is not on PATH"
 
     def open_report(arguments, steps):
         page = tmp_path / "report.html"
-        subprocess.run([BINARY, *arguments, "--html", page], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([binary, *arguments, "--html", page], check=True, stdout=subprocess.DEVNULL)
         page.write_text(page.read_text("utf-8") + PROBE.replace("STEPS", steps), "utf-8")
         browser = [
             chromium,

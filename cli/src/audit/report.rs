@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crawlrules_core::{Agent, Verdict};
+use crawlrules_core::{Agent, HttpUrl, Verdict};
 
 use super::chains::Chain;
 use super::row::Row;
@@ -115,7 +115,7 @@ impl Records for Audited<'_> {
                 own.and_then(|verdict| verdict.details().target.as_deref()).into(),
                 chain.map_or(Cell::Empty, |chain| Cell::Word(chain.end().name())),
                 Cell::Number(chain.map_or(0, |chain| chain.hops as u64)),
-                chain.map(|chain| chain.final_url.as_str()).into(),
+                chain.map(|chain| &chain.final_url).or(row.url.as_ref().ok()).map(HttpUrl::as_str).into(),
                 last.and_then(Verdict::status).into(),
                 Cell::outcome(last),
                 Cell::name(last.map(Verdict::rule)),

@@ -2,12 +2,9 @@
 
 use std::io::{Read, Write};
 use std::net::TcpListener;
-use std::sync::Arc;
-
-use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use crate::harness::{Folder, fields, gzip};
-use crate::server::{Reply, Server, check, listen, page, redirect, reply};
+use crate::server::{Reply, Server, check, listen, page, redirect, reply, self_signed_site};
 
 fn site() -> Server {
     Server::start(|path| match path {
@@ -80,18 +77,6 @@ fn a_failure_outranks_the_status_and_is_not_retried() {
     }
 }
 
-fn self_signed_port() -> u16 {
-    let made = rcgen::generate_simple_self_signed(["site.test".into()]).unwrap();
-    let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
-    #[allow(deprecated, reason = "it is the provider that the command is built with")]
-    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
-    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
-    let config = Arc::new(config.with_single_cert(vec![made.cert.der().clone()], key.into()).unwrap());
-    listen(move |mut stream| {
-        rustls::ServerConnection::new(config.clone()).unwrap().complete_io(&mut stream).map(drop)
-    })
-}
-
 #[test]
 fn a_dead_host_shows_as_unreachable_robots_txt_with_its_cause() {
     // Closing a socket with unread bytes resets it.
@@ -100,7 +85,7 @@ fn a_dead_host_shows_as_unreachable_robots_txt_with_its_cause() {
         stream.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n")?;
         stream.read_to_end(&mut Vec::new()).map(drop)
     });
-    let self_signed = self_signed_port();
+    let (self_signed, _) = self_signed_site();
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let cases = [
         (format!("http://site.test:{closed}/"), "refused"),
@@ -111,6 +96,16 @@ fn a_dead_host_shows_as_unreachable_robots_txt_with_its_cause() {
     ];
     let expected = cases.each_ref().map(|(_, failure)| format!("robots_unreachable {failure}"));
     assert_eq!(fields(&check(cases.map(|(url, _)| url), ""), "outcome failure"), expected);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn https_works_once_the_certificate_is_trusted() {
+    let (port, certificate) = self_signed_site();
+    let folder = Folder::with(&[("site.pem", &certificate)]);
+    let mut command = folder.command(&format!("check https://127.0.0.1:{port}/"));
+    let text = String::from_utf8(command.env("SSL_CERT_FILE", "site.pem").output().unwrap().stdout).unwrap();
+    assert!(text.contains("client_error (status.not_found)"), "{text}");
 }
 
 #[test]

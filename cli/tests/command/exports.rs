@@ -104,6 +104,7 @@ fn ambiguous_and_foreign_files_are_refused_with_the_cause() {
     for (export, cause) in [
         ("url,status,URL\n", "two columns"),
         ("", "header"),
+        (&format!("url,status\n{}", "a\",\"b\n".repeat(1000)), "open quote"),
         ("[{\"url\": \"https://a.example/\"}]", "JSON Lines"),
         ("\0\0\0\0", "not text"),
     ] {
@@ -116,7 +117,7 @@ fn a_bad_row_is_kept_and_takes_no_other_with_it() {
     let export = "url,status,title\n\
         https://a.example/1,200,\"open quote\n\
         https://a.example/2,200,fine\n\
-        a.example/3,200,\n\
+        {{link}},200,\n\
         https://a.example/4,42,\n\
         https://a.example/5,200.5,\n\
         https://a.example/6,7,200,comma\n\

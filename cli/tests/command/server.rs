@@ -7,6 +7,8 @@ use std::thread;
 
 use clap::Parser;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::Value;
 
 pub enum Reply {
@@ -76,6 +78,23 @@ pub fn listen(serve: impl Fn(TcpStream) -> io::Result<()> + Clone + Send + 'stat
         }
     });
     port
+}
+
+/// The port and PEM certificate of an https site that answers 404 to everything.
+pub fn self_signed_site() -> (u16, String) {
+    let made = rcgen::generate_simple_self_signed(["site.test".into(), "127.0.0.1".into()]).unwrap();
+    let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+    #[allow(deprecated, reason = "it is the provider that the command is built with")]
+    let config = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![made.cert.der().clone()], key.into()).unwrap());
+    let port = listen(move |stream| {
+        let mut tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
+        BufReader::new(&mut tls).lines().map_while(Result::ok).find(String::is_empty);
+        tls.write_all(b"HTTP/1.1 404 X\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")?;
+        tls.flush()
+    });
+    (port, made.cert.pem())
 }
 
 struct Loopback;

@@ -50,7 +50,7 @@ pub fn read(text: &str, columns: &ColumnArgs, sink: &mut RowSink<'_>) -> Result<
     let Header { layout, delimiter, width, end } = find_header(text, columns)?;
     let progress = progress_bar(text.len() as u64, "{percent}% judged");
     let (mut base, mut rows) = (end, reader(&text[end..], delimiter));
-    let (mut line, mut counted_to, mut open_quotes) = (1, 0, 0);
+    let (mut line, mut counted_to, mut read_again) = (1, 0, 0);
     let mut cells = StringRecord::new();
     loop {
         let from = base + rows.position().byte() as usize;
@@ -71,8 +71,11 @@ pub fn read(text: &str, columns: &ColumnArgs, sink: &mut RowSink<'_>) -> Result<
         let is_balanced = || cells.len() == width && raw.matches('"').count().is_multiple_of(2);
         if let Some(first_line_end) = first_line_end.filter(|_| !is_balanced()) {
             // The quote has swallowed the rows after it, so they are read again.
-            open_quotes += 1;
-            ensure!(open_quotes <= limits::OPEN_QUOTES, "line {line} is one of too many with an open quote");
+            read_again += raw.len() - first_line_end;
+            ensure!(
+                read_again <= limits::REREADS * text.len(),
+                "line {line} is one of too many with an open quote"
+            );
             sink(line, unreadable(&raw[..first_line_end], "a quote opens and is not closed".into()))?;
             base = start + first_line_end;
             rows = reader(&text[base..], delimiter);

@@ -70,7 +70,9 @@ impl ExportArgs {
                 .strip_prefix(b"[")
                 .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{"));
             ensure!(!is_array, "it looks like a JSON array: save it as JSON Lines");
-            if start.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"{")) {
+            // The second test allows for a stray line before the first object.
+            if start.trim_ascii_start().starts_with(b"{") || memchr::memmem::find(&start, b"\n{\"").is_some()
+            {
                 return json_lines::read(source, &self.columns, sink);
             }
             let bytes = read_table(&self.file, source)?;

@@ -70,7 +70,8 @@ function addRecord({ priority, cells }) {
   add(add(row, "td"), "span", priority, "badge");
   for (const column of summary.main_columns) {
     const value = cell(column) ?? (column === "url" ? `${cell("file")} line ${cell("line")}` : "");
-    add(row, "td", value, column.endsWith("url") ? "long" : "");
+    const repeatsUrl = column === "final_url" && value === cell("url");
+    add(row, "td", repeatsUrl ? "" : value, column.endsWith("url") ? "long" : "");
   }
   row.tabIndex = 0;
   row.onclick = () => toggleFields(row, cells);
