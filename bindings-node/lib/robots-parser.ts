@@ -1,7 +1,5 @@
 /** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
 
-/// <reference lib="es2024.string" />
-
 import { type Handle, native, type Text } from "./native.js";
 
 // The addon is called directly, because a Robots object between would slow each check.
@@ -24,6 +22,19 @@ function parseUrl(url: string | URL): { origin: string; path: string } | undefin
   }
 }
 
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(64 * 1024);
+
+/**
+ * The body's bytes, good until the next call. V8 encodes quicker than the addon, and replaces the lone
+ * surrogates that the addon would refuse.
+ */
+function briefBytes(body: Text): Uint8Array {
+  if (typeof body !== "string") return body;
+  const { read, written } = encoder.encodeInto(body, scratch);
+  return read === body.length ? scratch.subarray(0, written) : encoder.encode(body);
+}
+
 class RobotsFile implements robotsParser.Robot {
   readonly #url: string | URL;
   readonly #body: Text;
@@ -35,8 +46,7 @@ class RobotsFile implements robotsParser.Robot {
 
   constructor(url: string | URL, contents?: Text | null) {
     this.#url = url;
-    // The addon refuses a lone surrogate, and the original does not.
-    this.#body = typeof contents === "string" ? contents.toWellFormed() : (contents ?? "");
+    this.#body = contents ?? "";
     this.#prefix = PLAIN_ORIGIN.exec(String(url))?.[0];
   }
 
@@ -44,7 +54,8 @@ class RobotsFile implements robotsParser.Robot {
   #compiled(ua?: string): Robots {
     const agent = ua || "*";
     if (agent === this.#lastAgent) return this.#last!;
-    const robots = this.#byAgent?.get(agent) ?? robotsNew(this.#body, agent.trim() || "*", null, false);
+    const robots =
+      this.#byAgent?.get(agent) ?? robotsNew(briefBytes(this.#body), agent.trim() || "*", null, false);
     if (this.#last) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
     this.#lastAgent = agent;
     return (this.#last = robots);
@@ -90,7 +101,7 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   getPreferredHost(): string | null {
-    return JSON.parse(native.extras(this.#body, "*")).host?.toLowerCase() ?? null;
+    return JSON.parse(native.extras(briefBytes(this.#body), "*")).host?.toLowerCase() ?? null;
   }
 }
 

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use crawlrules_core::{ClientError, ErrorDomain, ErrorLink, Named, Response, Time, header_bytes};
+use crawlrules_core::{ClientError, ErrorDomain, ErrorLink, Named, Response, Robots, Time, header_bytes};
 use napi::bindgen_prelude::*;
 use napi::{check_status, sys};
 use serde::Deserialize;
@@ -73,6 +73,23 @@ impl FromNapiValue for Text<'_> {
         }
         // SAFETY: the caller's environment and value are passed on.
         Ok(Self { bytes: Bytes::Owned(unsafe { long_string(env, value) }?), was_string: true })
+    }
+}
+
+/// A compiled robots.txt file. `&External` would record each borrow, which costs as much as a check does.
+pub struct Compiled<'call>(pub &'call Robots);
+
+impl FromNapiValue for Compiled<'_> {
+    #[inline]
+    unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
+        let mut pointer = ptr::null_mut();
+        // SAFETY: `inner_from_raw` checks the pointer's type. The argument keeps the file alive for the call,
+        // and no export borrows one mutably.
+        let robots = unsafe {
+            check_status!(sys::napi_get_value_external(env, value, &mut pointer))?;
+            External::<Robots>::inner_from_raw(pointer)
+        };
+        robots.map(Self).ok_or_else(|| throw(env, Class::Type, "ERR_INVALID_ARG_TYPE", "expected a Robots"))
     }
 }
 

@@ -7,7 +7,7 @@ use napi::{Env, Result};
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::arguments::{Text, from_json, named};
+use crate::arguments::{Compiled, Text, from_json, named};
 use crate::results::{OrThrow, throw_core, to_json};
 
 #[napi(catch_unwind)]
@@ -23,8 +23,8 @@ pub fn robots_new(
 }
 
 #[napi(catch_unwind)]
-pub fn robots_allowed(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<bool> {
-    robots.allowed(url.as_ref()).or_throw(env)
+pub fn robots_allowed(env: &Env, robots: Compiled<'_>, url: Text<'_>) -> Result<bool> {
+    robots.0.allowed(url.as_ref()).or_throw(env)
 }
 
 /// One byte for each line of `urls`, or nothing if there are not `count` lines.
@@ -54,8 +54,8 @@ pub fn robots_explain(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Re
 }
 
 #[napi(catch_unwind)]
-pub fn robots_line(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<u32> {
-    Ok(robots.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
+pub fn robots_line(env: &Env, robots: Compiled<'_>, url: Text<'_>) -> Result<u32> {
+    Ok(robots.0.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
 }
 
 #[napi(catch_unwind)]
