@@ -46,7 +46,9 @@ Out call(Function function, Arguments... arguments) {
 inline const char *chars(std::string_view text) { return text.empty() ? "" : text.data(); }
 inline const uint8_t *bytes(std::string_view data) { return reinterpret_cast<const uint8_t *>(chars(data)); }
 inline crawlrules_str lend(std::string_view text) { return {chars(text), text.size()}; }
-inline crawlrules_str lend_if(std::optional<std::string_view> text) { return text ? lend(*text) : crawlrules_str{}; }
+inline crawlrules_str lend_if(std::optional<std::string_view> text) {
+  return text ? lend(*text) : crawlrules_str{};
+}
 
 inline std::string_view view(crawlrules_str text) { return {text.data, text.len}; }
 inline std::string own(crawlrules_str text) { return std::string(view(text)); }
@@ -101,7 +103,9 @@ class Savable : public Handle<Raw, Free> {
 }  // namespace detail
 
 // `table` is CRAWLRULES_ENUM_OUTCOME and so on. Both are empty for a value that the enum lacks.
-inline std::string_view name(uint32_t table, uint32_t value) { return detail::view(crawlrules_name(table, value)); }
+inline std::string_view name(uint32_t table, uint32_t value) {
+  return detail::view(crawlrules_name(table, value));
+}
 inline std::string_view meaning(uint32_t table, uint32_t value) {
   return detail::view(crawlrules_meaning(table, value));
 }
@@ -111,7 +115,8 @@ inline std::string robots_url(std::string_view url) {
   return detail::take(detail::call<crawlrules_buffer>(crawlrules_robots_url, detail::chars(url), url.size()));
 }
 inline std::string crawler_name(std::string_view agent) {
-  return detail::take(detail::call<crawlrules_buffer>(crawlrules_crawler_name, detail::chars(agent), agent.size()));
+  return detail::take(
+      detail::call<crawlrules_buffer>(crawlrules_crawler_name, detail::chars(agent), agent.size()));
 }
 inline size_t size_limit(std::string_view agent, std::optional<std::string_view> content_type = {}) {
   auto type = detail::lend_if(content_type);
@@ -181,22 +186,45 @@ auto with_raw(const Response &response, Use use) {
   for (const auto &header : response.headers) headers.push_back({lend(header.first), lend(header.second)});
   auto body = response.body.value_or("");
   auto error = response.error ? response.error->raw() : crawlrules_error{};
-  crawlrules_response raw{response.status, headers.data(), headers.size(), response.body.has_value(),
-                          bytes(body), body.size(), response.error ? &error : nullptr};
+  crawlrules_response raw{response.status,
+                          headers.data(),
+                          headers.size(),
+                          response.body.has_value(),
+                          bytes(body),
+                          body.size(),
+                          response.error ? &error : nullptr};
   return use(&raw);
 }
 
+// Adds the two ways to report on a fetch.
+template <class Base, auto Respond, auto Fail>
+class Reportable : public Base {
+ public:
+  using Base::Base;
+  void respond(double now, const Response &response) {
+    check(with_raw(response, [&](auto *raw) { return Respond(this->get(), now, raw); }));
+  }
+  void fail(double now, const ClientError &error) {
+    auto raw = error.raw();
+    check(Fail(this->get(), now, &raw));
+  }
+};
+
 }  // namespace detail
 
-inline Verdict classify(int32_t status) { return Verdict(detail::call<crawlrules_verdict>(crawlrules_classify, status)); }
+inline Verdict classify(int32_t status) {
+  return Verdict(detail::call<crawlrules_verdict>(crawlrules_classify, status));
+}
 inline Verdict classify_error(const ClientError &error) {
   auto raw = error.raw();
   return Verdict(detail::call<crawlrules_verdict>(crawlrules_classify_error, &raw));
 }
-inline Verdict classify_response(double now, std::string_view url, std::string_view agent, const Response &response) {
+inline Verdict classify_response(double now, std::string_view url, std::string_view agent,
+                                 const Response &response) {
   using namespace detail;
   Handle<crawlrules_page, crawlrules_page_free> page(with_raw(response, [&](auto *raw) {
-    return call<crawlrules_page *>(crawlrules_page_new, now, chars(url), url.size(), chars(agent), agent.size(), raw);
+    return call<crawlrules_page *>(crawlrules_page_new, now, chars(url), url.size(), chars(agent),
+                                   agent.size(), raw);
   }));
   return Verdict(call<crawlrules_details>(crawlrules_page_details, page.get()));
 }
@@ -212,13 +240,14 @@ struct Explanation : Answer {
   std::string_view reason;
 };
 
-class Robots : public detail::Savable<Robots, crawlrules_robots, crawlrules_robots_free, crawlrules_robots_save,
-                                      crawlrules_robots_load> {
+class Robots : public detail::Savable<Robots, crawlrules_robots, crawlrules_robots_free,
+                                      crawlrules_robots_save, crawlrules_robots_load> {
  public:
   using Savable::Savable;
-  Robots(std::string_view body, std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO, uint32_t flags = 0)
-      : Savable(make(crawlrules_robots_new, detail::bytes(body), body.size(), detail::chars(agent), agent.size(),
-                     profile, flags)) {}
+  Robots(std::string_view body, std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO,
+         uint32_t flags = 0)
+      : Savable(make(crawlrules_robots_new, detail::bytes(body), body.size(), detail::chars(agent),
+                     agent.size(), profile, flags)) {}
 
   bool allowed(std::string_view url) const {
     return ask<bool>(crawlrules_robots_allowed, detail::chars(url), url.size());
@@ -253,22 +282,17 @@ struct Step {
   double until;
 };
 
-class Visit : public detail::Savable<Visit, crawlrules_visit, crawlrules_visit_free, crawlrules_visit_save,
-                                     crawlrules_visit_load> {
+class Visit : public detail::Reportable<detail::Savable<Visit, crawlrules_visit, crawlrules_visit_free,
+                                                        crawlrules_visit_save, crawlrules_visit_load>,
+                                        crawlrules_visit_respond, crawlrules_visit_fail> {
  public:
-  using Savable::Savable;
+  using Reportable::Reportable;
 
   Step next(double now) {
     auto step = ask<crawlrules_step>(crawlrules_visit_next, now);
-    return {step.action,      step.kind,             detail::own(step.url), step.max_bytes,
-            step.public_only, step.send_credentials, step.reason,           step.until};
-  }
-  void respond(double now, const Response &response) {
-    detail::check(detail::with_raw(response, [&](auto *raw) { return crawlrules_visit_respond(get(), now, raw); }));
-  }
-  void fail(double now, const ClientError &error) {
-    auto raw = error.raw();
-    detail::check(crawlrules_visit_fail(get(), now, &raw));
+    return {step.action,    step.kind,        detail::own(step.url),
+            step.max_bytes, step.public_only, step.send_credentials,
+            step.reason,    step.until};
   }
   void cancel() { detail::check(crawlrules_visit_cancel(get())); }
 
@@ -282,30 +306,33 @@ class Visit : public detail::Savable<Visit, crawlrules_visit, crawlrules_visit_f
     return details.verdict.outcome ? std::optional<Verdict>(details) : std::nullopt;
   }
   std::vector<Hop> hops() const {
-    return detail::collect<Hop>(info().hop_count,
-                                [&](size_t index) { return Hop(ask<crawlrules_hop>(crawlrules_visit_hop, index)); });
+    return detail::collect<Hop>(info().hop_count, [&](size_t index) {
+      return Hop(ask<crawlrules_hop>(crawlrules_visit_hop, index));
+    });
   }
 
  private:
   crawlrules_visit_info info() const { return ask<crawlrules_visit_info>(crawlrules_visit_get_info); }
 };
 
-class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_crawler_free, crawlrules_crawler_save,
-                                       crawlrules_crawler_load> {
+class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_crawler_free,
+                                       crawlrules_crawler_save, crawlrules_crawler_load> {
  public:
   using Savable::Savable;
   explicit Crawler(std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO, size_t max_origins = 0)
       : Savable(make(crawlrules_crawler_new, detail::chars(agent), agent.size(), profile, max_origins)) {}
 
   Visit visit(std::string_view url, double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT, uint32_t flags = 0) const {
-    return Visit(ask<crawlrules_visit *>(crawlrules_visit_new, detail::chars(url), url.size(), max_wait, flags));
+    return Visit(
+        ask<crawlrules_visit *>(crawlrules_visit_new, detail::chars(url), url.size(), max_wait, flags));
   }
   uint32_t phase(double now, std::string_view url) const {
     return ask<uint32_t>(crawlrules_crawler_phase, now, detail::chars(url), url.size());
   }
   size_t origin_count() const { return ask<size_t>(crawlrules_crawler_origin_count); }
   std::string save_origin(std::string_view url) const {
-    return detail::take(ask<crawlrules_buffer>(crawlrules_crawler_save_origin, detail::chars(url), url.size()));
+    return detail::take(
+        ask<crawlrules_buffer>(crawlrules_crawler_save_origin, detail::chars(url), url.size()));
   }
   void load_origin(std::string_view data) {
     detail::check(crawlrules_crawler_load_origin(get(), detail::bytes(data), data.size()));
@@ -328,8 +355,9 @@ class RedirectChain : public detail::Savable<RedirectChain, crawlrules_chain, cr
   bool public_only() const { return info().public_only; }
   bool send_credentials() const { return info().send_credentials; }
   std::vector<Hop> hops() const {
-    return detail::collect<Hop>(info().hop_count,
-                                [&](size_t index) { return Hop(ask<crawlrules_hop>(crawlrules_chain_hop, index)); });
+    return detail::collect<Hop>(info().hop_count, [&](size_t index) {
+      return Hop(ask<crawlrules_hop>(crawlrules_chain_hop, index));
+    });
   }
 
  private:
@@ -343,23 +371,18 @@ struct CacheInfo {
   std::optional<double> due_at, outage_since;
 };
 
-class RobotsCache : public detail::Savable<RobotsCache, crawlrules_cache, crawlrules_cache_free,
-                                           crawlrules_cache_save, crawlrules_cache_load> {
+class RobotsCache
+    : public detail::Reportable<detail::Savable<RobotsCache, crawlrules_cache, crawlrules_cache_free,
+                                                crawlrules_cache_save, crawlrules_cache_load>,
+                                crawlrules_cache_respond, crawlrules_cache_fail> {
  public:
-  using Savable::Savable;
+  using Reportable::Reportable;
   explicit RobotsCache(std::string_view agent, uint32_t profile = CRAWLRULES_PROFILE_AUTO)
-      : Savable(make(crawlrules_cache_new, detail::chars(agent), agent.size(), profile)) {}
+      : Reportable(make(crawlrules_cache_new, detail::chars(agent), agent.size(), profile)) {}
 
   CacheInfo info(double now) {
     auto raw = ask<crawlrules_cache_info>(crawlrules_cache_get_info, now);
     return {raw.phase, raw.is_due, detail::own(raw.due_at), detail::own(raw.outage_since)};
-  }
-  void respond(double now, const Response &response) {
-    detail::check(detail::with_raw(response, [&](auto *raw) { return crawlrules_cache_respond(get(), now, raw); }));
-  }
-  void fail(double now, const ClientError &error) {
-    auto raw = error.raw();
-    detail::check(crawlrules_cache_fail(get(), now, &raw));
   }
   void record_page(double now, const Verdict &verdict) {
     detail::check(crawlrules_cache_record_page(get(), now, &verdict));
@@ -382,8 +405,8 @@ struct UrlStatus {
   std::string target;
 };
 
-class History : public detail::Savable<History, crawlrules_history, crawlrules_history_free, crawlrules_history_save,
-                                       crawlrules_history_load> {
+class History : public detail::Savable<History, crawlrules_history, crawlrules_history_free,
+                                       crawlrules_history_save, crawlrules_history_load> {
  public:
   using Savable::Savable;
   explicit History(bool indexed = false) : Savable(make(crawlrules_history_new, indexed)) {}
@@ -393,7 +416,8 @@ class History : public detail::Savable<History, crawlrules_history, crawlrules_h
     detail::check(crawlrules_history_record(get(), when, &verdict, target.data, target.len));
   }
   UrlStatus status(std::optional<double> now = {}) const {
-    auto raw = ask<crawlrules_url_status>(crawlrules_history_status, crawlrules_time{now.has_value(), now.value_or(0)});
+    auto raw = ask<crawlrules_url_status>(crawlrules_history_status,
+                                          crawlrules_time{now.has_value(), now.value_or(0)});
     return {raw.state, detail::own(raw.since), detail::own(raw.fix_by), detail::take(raw.target)};
   }
 };
@@ -421,16 +445,17 @@ struct Flip {
 };
 
 inline std::vector<Flip> diff(std::string_view before, std::string_view after,
-                              const std::vector<std::string_view> &urls, const std::vector<std::string_view> &agents,
+                              const std::vector<std::string_view> &urls,
+                              const std::vector<std::string_view> &agents,
                               uint32_t profile = CRAWLRULES_PROFILE_AUTO) {
   using namespace detail;
   auto lend_all = [](const auto &texts) {
     return collect<crawlrules_str>(texts.size(), [&](size_t index) { return lend(texts[index]); });
   };
   auto side = [](crawlrules_answer raw) { return Answer{raw.allowed, raw.line, own(raw.rule)}; };
-  Handle<crawlrules_diff, crawlrules_diff_free> found(
-      call<crawlrules_diff *>(crawlrules_diff_new, bytes(before), before.size(), bytes(after), after.size(),
-                              lend_all(urls).data(), urls.size(), lend_all(agents).data(), agents.size(), profile));
+  Handle<crawlrules_diff, crawlrules_diff_free> found(call<crawlrules_diff *>(
+      crawlrules_diff_new, bytes(before), before.size(), bytes(after), after.size(), lend_all(urls).data(),
+      urls.size(), lend_all(agents).data(), agents.size(), profile));
   return collect<Flip>(call<size_t>(crawlrules_diff_count, found.get()), [&](size_t index) {
     auto raw = call<crawlrules_flip>(crawlrules_diff_get, found.get(), index);
     return Flip{own(raw.url), own(raw.agent), side(raw.before), side(raw.after)};

@@ -12,7 +12,8 @@ constexpr Bytef GZIP_FIRST_BYTE = 0x1f;
 }  // namespace
 
 Body::Body(size_t limit, std::string content_encoding) : limit_(limit) {
-  for (char &letter : content_encoding) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (char &letter : content_encoding)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   // Servers also send values such as "none", which browsers ignore. A real coding that was not asked for
   // fails in zlib, as it should.
   for (const char *coding : {"gzip", "deflate", "br", "zstd", "compress"}) {

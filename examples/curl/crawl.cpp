@@ -18,7 +18,9 @@ namespace {
 
 constexpr double LONGEST_POLL_SECONDS = 1;
 
-double now() { return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count(); }
+double now() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 void check(CURLMcode result) {
   if (result != CURLM_OK) throw std::runtime_error(curl_multi_strerror(result));
@@ -33,8 +35,8 @@ void print_row(const crawlrules::Visit &visit) {
             << (verdict.status ? std::to_string(verdict.status) : "-") << '\t'
             << cell(CRAWLRULES_ENUM_FAILURE, verdict.failure) << '\t'
             << cell(CRAWLRULES_ENUM_CANONICAL, verdict.canonical) << '\t' << visit.hops().size() << '\t'
-            << (retry_at ? std::to_string(std::llround(std::ceil(*retry_at))) : "-") << '\t' << visit.url() << '\t'
-            << visit.final_url() << std::endl;
+            << (retry_at ? std::to_string(std::llround(std::ceil(*retry_at))) : "-") << '\t' << visit.url()
+            << '\t' << visit.final_url() << std::endl;
 }
 
 class Crawl {
@@ -109,7 +111,8 @@ class Crawl {
     try {
       fetch->report(job.visit, now(), result);
     } catch (const crawlrules::Error &error) {
-      std::cerr << "crawl: " << job.visit.url() << ": " << curl_easy_strerror(result) << ": " << error.what() << '\n';
+      std::cerr << "crawl: " << job.visit.url() << ": " << curl_easy_strerror(result) << ": " << error.what()
+                << '\n';
       job.is_over = true;
       is_complete_ = false;
       return;
@@ -126,7 +129,8 @@ class Crawl {
     seen_.insert(visit.final_url());
     auto origin = crawlrules::robots_url(visit.url());
     for (const auto &link : find_links(visit.final_url(), page.body())) {
-      if (links_followed_ < options_.links && crawlrules::robots_url(link) == origin && enqueue(link)) ++links_followed_;
+      if (links_followed_ < options_.links && crawlrules::robots_url(link) == origin && enqueue(link))
+        ++links_followed_;
     }
   }
 

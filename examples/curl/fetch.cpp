@@ -34,11 +34,13 @@ void Fetch::append(List &list, const std::string &item) {
 
 template <class Value>
 void Fetch::set(CURLoption option, Value value) {
-  if (CURLcode result = curl_easy_setopt(easy(), option, value)) throw std::runtime_error(curl_easy_strerror(result));
+  if (CURLcode result = curl_easy_setopt(easy(), option, value))
+    throw std::runtime_error(curl_easy_strerror(result));
 }
 
 // libcurl follows no redirect and keeps no cookie unless it is asked to.
-Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options) : multi_(multi), step_(std::move(step)) {
+Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options)
+    : multi_(multi), step_(std::move(step)) {
   set(CURLOPT_URL, step_.url.c_str());
   set(CURLOPT_PATH_AS_IS, 1L);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -66,7 +68,8 @@ Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options) : mult
   set(CURLOPT_HEADERDATA, this);
   set(CURLOPT_WRITEFUNCTION, on_body);
   set(CURLOPT_WRITEDATA, this);
-  if (CURLMcode result = curl_multi_add_handle(multi, easy())) throw std::runtime_error(curl_multi_strerror(result));
+  if (CURLMcode result = curl_multi_add_handle(multi, easy()))
+    throw std::runtime_error(curl_multi_strerror(result));
 }
 
 // This sees the very address that is about to be connected to, so a name cannot change its answer in between.
@@ -111,7 +114,8 @@ std::string Fetch::header(const char *name) const {
 std::optional<ClientError> Fetch::error(CURLcode result) const {
   if (header_bytes_ > MAX_HEADER_BYTES) return ClientError("protocol");
   if (body_ && body_->is_full()) return std::nullopt;
-  if (body_ && (body_->is_undecodable() || (result == CURLE_OK && body_->ends_early()))) return ClientError("decoding");
+  if (body_ && (body_->is_undecodable() || (result == CURLE_OK && body_->ends_early())))
+    return ClientError("decoding");
   if (result == CURLE_OK) return std::nullopt;
   if (result == CURLE_COULDNT_CONNECT) {
     if (met_private_address_) return ClientError("private_address");

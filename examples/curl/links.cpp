@@ -29,7 +29,8 @@ void walk(const xmlNode *node, std::string &base, std::vector<std::string> &link
     const xmlChar *href = attribute(node, "href");
     auto url = href ? resolve(base, reinterpret_cast<const char *>(href)) : std::nullopt;
     if (url && is(node->name, "base")) base = *url;
-    if (url && is(node->name, "a") && !xmlStrcasestr(attribute(node, "rel"), BAD_CAST "nofollow")) links.push_back(*url);
+    if (url && is(node->name, "a") && !xmlStrcasestr(attribute(node, "rel"), BAD_CAST "nofollow"))
+      links.push_back(*url);
     walk(node->children, base, links);
   }
 }
@@ -39,7 +40,8 @@ void walk(const xmlNode *node, std::string &base, std::vector<std::string> &link
 std::vector<std::string> find_links(const std::string &page_url, std::string_view html) {
   constexpr int QUIET_AND_OFFLINE = HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET;
   std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
-      htmlReadMemory(html.data(), static_cast<int>(html.size()), nullptr, "UTF-8", QUIET_AND_OFFLINE), xmlFreeDoc);
+      htmlReadMemory(html.data(), static_cast<int>(html.size()), nullptr, "UTF-8", QUIET_AND_OFFLINE),
+      xmlFreeDoc);
   std::string base = page_url;
   std::vector<std::string> links;
   if (document) walk(document->children, base, links);

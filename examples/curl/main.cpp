@@ -36,7 +36,9 @@ Options parse(const std::vector<std::string> &words) {
   Options options;
   for (size_t index = 0; index < words.size(); ++index) {
     const std::string &word = words[index];
-    auto value = [&] { return ++index < words.size() ? words[index] : throw std::runtime_error(word + " needs a value"); };
+    auto value = [&] {
+      return ++index < words.size() ? words[index] : throw std::runtime_error(word + " needs a value");
+    };
     if (word == "--links") options.links = static_cast<size_t>(number(word, value(), 0));
     else if (word == "--agent") options.agent = value();
     else if (word == "--user-agent") options.user_agent = value();
@@ -62,7 +64,8 @@ int main(int count, char **words) try {
     (wants_help ? std::cout : std::cerr) << USAGE;
     return wants_help ? 0 : 2;
   }
-  if (CURLcode result = curl_global_init(CURL_GLOBAL_DEFAULT)) throw std::runtime_error(curl_easy_strerror(result));
+  if (CURLcode result = curl_global_init(CURL_GLOBAL_DEFAULT))
+    throw std::runtime_error(curl_easy_strerror(result));
   std::atexit(curl_global_cleanup);
   return crawl(options) ? 0 : 1;
 } catch (const std::exception &error) {

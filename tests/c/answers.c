@@ -15,7 +15,8 @@ int main(void) {
       size_t length = fread(body, 1, sizeof body, in);
       fclose(in);
       crawlrules_robots_free(robots);
-      if (crawlrules_robots_new(body, length, agent, strlen(agent), CRAWLRULES_PROFILE_GOOGLE, 0, &robots)) return 1;
+      if (crawlrules_robots_new(body, length, agent, strlen(agent), CRAWLRULES_PROFILE_GOOGLE, 0, &robots))
+        return 1;
     }
     bool allowed;
     if (crawlrules_robots_allowed(robots, url, strlen(url), &allowed)) return 1;

@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CHECK(...)                                                       \
-  do {                                                                   \
-    if (!(__VA_ARGS__)) {                                                \
+#define CHECK(...)                                                      \
+  do {                                                                  \
+    if (!(__VA_ARGS__)) {                                               \
       fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #__VA_ARGS__); \
-      abort();                                                           \
-    }                                                                    \
+      abort();                                                          \
+    }                                                                   \
   } while (0)
 
 #endif

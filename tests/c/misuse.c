@@ -68,7 +68,8 @@ static void bad_values(void) {
   REFUSED(ARGUMENT, crawlrules_is_public_address(TEXT("example.com"), OUT));
   REFUSED(ARGUMENT, crawlrules_lint_new((const uint8_t *)RULES, SIZE_MAX, OUT));
   REFUSED(UNKNOWN_ERROR, crawlrules_visit_fail(live.visit, NOW, &(crawlrules_error){.name = {TEXT("oops")}}));
-  REFUSED(NOT_THE_SITE, crawlrules_visit_fail(live.visit, NOW, &(crawlrules_error){.name = {TEXT("EMFILE")}}));
+  REFUSED(NOT_THE_SITE,
+          crawlrules_visit_fail(live.visit, NOW, &(crawlrules_error){.name = {TEXT("EMFILE")}}));
   REFUSED(MISSING_BODY, crawlrules_cache_respond(live.cache, NOW, &(crawlrules_response){.status = 200}));
   REFUSED(INDEX, crawlrules_visit_hop(live.visit, 0, OUT));
   REFUSED(INDEX, crawlrules_chain_hop(live.chain, 1, OUT));
@@ -126,20 +127,21 @@ static crawlrules_result load_origin(const uint8_t *data, size_t length, void *u
   return crawlrules_crawler_load_origin(live.crawler, data, length);
 }
 
-/* Each cut is copied to a block of its own size, where a read past the end would be the sanitizer's to see. */
-#define REFUSES_DAMAGE(save, load)                                    \
-  do {                                                                \
-    crawlrules_buffer saved;                                          \
-    OK(save);                                                         \
-    for (size_t at = 0; at < saved.len; at++) {                       \
-      uint8_t *cut = memcpy(malloc(at ? at : 1), saved.data, at);     \
-      REFUSED(SAVED_DATA, load(cut, at, OUT));                        \
-      free(cut);                                                      \
-      saved.data[at] ^= 1;                                            \
-      REFUSED(SAVED_DATA, load(saved.data, saved.len, OUT));          \
-      saved.data[at] ^= 1;                                            \
-    }                                                                 \
-    crawlrules_buffer_free(&saved);                                   \
+/* Each cut is copied to a block of its own size, where a read past the end would be the sanitizer's to see.
+ */
+#define REFUSES_DAMAGE(save, load)                                \
+  do {                                                            \
+    crawlrules_buffer saved;                                      \
+    OK(save);                                                     \
+    for (size_t at = 0; at < saved.len; at++) {                   \
+      uint8_t *cut = memcpy(malloc(at ? at : 1), saved.data, at); \
+      REFUSED(SAVED_DATA, load(cut, at, OUT));                    \
+      free(cut);                                                  \
+      saved.data[at] ^= 1;                                        \
+      REFUSED(SAVED_DATA, load(saved.data, saved.len, OUT));      \
+      saved.data[at] ^= 1;                                        \
+    }                                                             \
+    crawlrules_buffer_free(&saved);                               \
   } while (0)
 
 static void damaged_saved_data(void) {
@@ -162,16 +164,20 @@ static void damaged_saved_data(void) {
 static void visits_outlive_their_crawler_and_one_another(void) {
   crawlrules_crawler *crawler;
   OK(crawlrules_crawler_new(TEXT(AGENT), 0, 0, &crawler));
-  crawlrules_visit *first = new_visit(crawler, URL), *second = new_visit(crawler, PRIVATE_URL);
+  crawlrules_visit *cancelled = new_visit(crawler, URL), *freed = new_visit(crawler, URL);
+  crawlrules_visit *last = new_visit(crawler, PRIVATE_URL);
   crawlrules_crawler_free(crawler);
-  CHECK(next_step(first).kind == CRAWLRULES_FETCH_KIND_ROBOTS);
-  CHECK(next_step(second).reason == CRAWLRULES_WAIT_REASON_ROBOTS_PENDING);
-  crawlrules_visit_free(first);
-  CHECK(next_step(second).kind == CRAWLRULES_FETCH_KIND_ROBOTS);
-  OK(crawlrules_visit_respond(second, NOW, &RULES_RESPONSE));
-  CHECK(next_step(second).action == CRAWLRULES_ACTION_DONE);
-  CHECK(visit_info(second).details.verdict.outcome == CRAWLRULES_OUTCOME_BLOCKED);
-  crawlrules_visit_free(second);
+  CHECK(next_step(cancelled).kind == CRAWLRULES_FETCH_KIND_ROBOTS);
+  OK(crawlrules_visit_cancel(cancelled));
+  CHECK(next_step(freed).kind == CRAWLRULES_FETCH_KIND_ROBOTS);
+  crawlrules_visit_free(cancelled);
+  CHECK(next_step(last).reason == CRAWLRULES_WAIT_REASON_ROBOTS_PENDING);
+  crawlrules_visit_free(freed);
+  CHECK(next_step(last).kind == CRAWLRULES_FETCH_KIND_ROBOTS);
+  OK(crawlrules_visit_respond(last, NOW, &RULES_RESPONSE));
+  CHECK(next_step(last).action == CRAWLRULES_ACTION_DONE);
+  CHECK(visit_info(last).details.verdict.outcome == CRAWLRULES_OUTCOME_BLOCKED);
+  crawlrules_visit_free(last);
 }
 
 int main(void) {

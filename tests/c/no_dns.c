@@ -2,7 +2,8 @@
 #include <netdb.h>
 #include <stdio.h>
 
-int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints, struct addrinfo **found) {
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
+                struct addrinfo **found) {
   (void)service, (void)hints, (void)found;
   fprintf(stderr, "no_dns: %s\n", name);
   return EAI_NONAME;

@@ -20,7 +20,9 @@ DAY = 86400
 @pytest.fixture(scope="module")
 def program(c_prefix, tmp_path_factory):
     folder = tmp_path_factory.mktemp("curl")
-    cmake_build(ROOT / "examples/curl", folder, c_prefix, "-fsanitize=undefined", "-fno-sanitize-recover=all")
+    # AddressSanitizer cannot run under a cap on memory, nor the vptr check without a spare file handle.
+    checks = ["-fsanitize=undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"]
+    cmake_build(ROOT / "examples/curl", folder, c_prefix, *checks)
     run(
         "cc", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", HERE / "no_dns.c", "-o", folder / "no_dns.so"
     )
@@ -129,6 +131,7 @@ def test_running_out_of_file_handles_is_not_a_refused_connection(crawl):
     urls = [f"{{site}}/page/{number}" for number in range(100)]
     done = crawl("--parallel", "100", *urls, status=1, **limit(resource.RLIMIT_NOFILE, 16))
     assert set(done.outcomes) == {"ok"}
+    assert len(done.rows) + done.stderr.count("not the site's") == len(urls)
 
 
 def test_500_concurrent_visits_fetch_robots_txt_once(crawl, site):

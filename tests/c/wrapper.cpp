@@ -16,8 +16,10 @@ constexpr const char *RULES =
     "Sitemap: https://example.com/a.xml\nSitemap: https://example.com/b.xml\n";
 
 template <class... Types>
-constexpr bool move_only = ((std::is_nothrow_move_constructible_v<Types> && std::is_nothrow_move_assignable_v<Types> &&
-                             !std::is_copy_constructible_v<Types> && !std::is_copy_assignable_v<Types>) && ...);
+constexpr bool move_only =
+    ((std::is_nothrow_move_constructible_v<Types> && std::is_nothrow_move_assignable_v<Types> &&
+      !std::is_copy_constructible_v<Types> && !std::is_copy_assignable_v<Types>) &&
+     ...);
 static_assert(move_only<Robots, Crawler, Visit, RedirectChain, RobotsCache, History>);
 
 template <class Work>
@@ -35,7 +37,8 @@ void functions() {
   CHECK(gone.index == CRAWLRULES_INDEX_EFFECT_REMOVE && gone.status == 404);
   CHECK(gone.label() == "Not found (404)" && !gone.explanation().empty());
   CHECK(gone.directives.max_snippet == CRAWLRULES_NOT_STATED);
-  CHECK(name(CRAWLRULES_ENUM_OUTCOME, gone.outcome) == "client_error" && name(CRAWLRULES_ENUM_OUTCOME, 0).empty());
+  CHECK(name(CRAWLRULES_ENUM_OUTCOME, gone.outcome) == "client_error" &&
+        name(CRAWLRULES_ENUM_OUTCOME, 0).empty());
   CHECK(classify_error({CRAWLRULES_ERROR_DOMAIN_CURL, 28}).failure == CRAWLRULES_FAILURE_TIMEOUT);
   CHECK(classify_error(ClientError("ECONNRESET")).failure == CRAWLRULES_FAILURE_RESET);
   CHECK(robots_url("HTTPS://Example.com:443/a?b") == "https://example.com/robots.txt");
@@ -58,7 +61,8 @@ void robots() {
   Robots file = Robots::load(Robots(RULES, "ExampleBot").save());
   CHECK(file.allowed(std::string_view("/private/", 4)) && !file.allowed("/private/"));
   CHECK(file.profile() == CRAWLRULES_PROFILE_RFC9309 && file.rule_count() == 1 && file.crawl_delay() == 2.5);
-  CHECK(file.sitemaps() == std::vector<std::string>{"https://example.com/a.xml", "https://example.com/b.xml"});
+  CHECK(file.sitemaps() ==
+        std::vector<std::string>{"https://example.com/a.xml", "https://example.com/b.xml"});
   Explanation why = Robots(RULES, "Googlebot").explain("/private/a");
   CHECK(!why.allowed && why.line == 2 && why.rule == "Disallow: /private/" && !why.reason.empty());
 
@@ -113,7 +117,8 @@ void parts() {
   RobotsCache cache("Googlebot");
   CHECK(cache.info(NOW).is_due && !cache.robots(NOW));
   cache.respond(NOW, {200, {}, RULES});
-  CHECK(cache.info(NOW).due_at == NOW + DAY && !cache.check(NOW, URL) && !cache.robots(NOW)->allowed("/private/"));
+  CHECK(cache.info(NOW).due_at == NOW + DAY && !cache.check(NOW, URL) &&
+        !cache.robots(NOW)->allowed("/private/"));
   cache.record_page(NOW, classify(200));
   cache.fail(NOW + DAY, ClientError("timeout"));
   cache = RobotsCache::load(cache.save());
@@ -130,7 +135,8 @@ void parts() {
 
 void lint_and_diff() {
   Finding typo = lint("User-agent: *\nDissallow: /a\n").at(0);
-  CHECK(typo.line == 2 && typo.code == CRAWLRULES_LINT_CODE_TYPO && !typo.message.empty() && !typo.fix.empty());
+  CHECK(typo.line == 2 && typo.code == CRAWLRULES_LINT_CODE_TYPO && !typo.message.empty() &&
+        !typo.fix.empty());
   auto flips = diff({}, RULES, {"/public/", "/private/"}, {"Googlebot"});
   CHECK(flips.size() == 1 && flips[0].url == "/private/" && flips[0].agent == "Googlebot");
   CHECK(flips[0].before.allowed && flips[0].after.line == 2 && flips[0].after.rule == "Disallow: /private/");

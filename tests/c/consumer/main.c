@@ -11,9 +11,9 @@ int main(void) {
   crawlrules_step step;
   crawlrules_visit_info info;
   if (crawlrules_crawler_new("Googlebot", 9, 0, 0, &crawler) ||
-      crawlrules_visit_new(crawler, url, strlen(url), 0, 0, &visit) || crawlrules_visit_next(visit, 0, &step) ||
-      crawlrules_visit_respond(visit, 0, &response) || crawlrules_visit_next(visit, 0, &step) ||
-      crawlrules_visit_get_info(visit, &info)) {
+      crawlrules_visit_new(crawler, url, strlen(url), 0, 0, &visit) ||
+      crawlrules_visit_next(visit, 0, &step) || crawlrules_visit_respond(visit, 0, &response) ||
+      crawlrules_visit_next(visit, 0, &step) || crawlrules_visit_get_info(visit, &info)) {
     return 1;
   }
   crawlrules_str outcome = crawlrules_name(CRAWLRULES_ENUM_OUTCOME, info.details.verdict.outcome);

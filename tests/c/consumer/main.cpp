@@ -7,6 +7,6 @@ int main() {
   visit.next(0);
   visit.respond(0, {200, {}, "User-agent: *\nDisallow: /private/\n"});
   visit.next(0);
-  std::cout << CRAWLRULES_VERSION " " << crawlrules::name(CRAWLRULES_ENUM_OUTCOME, visit.verdict().value().outcome)
-            << '\n';
+  std::cout << CRAWLRULES_VERSION " "
+            << crawlrules::name(CRAWLRULES_ENUM_OUTCOME, visit.verdict().value().outcome) << '\n';
 }
