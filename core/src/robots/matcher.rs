@@ -1,116 +1,123 @@
-//! One crawler's rules, compiled: one byte buffer, one array of small records, and a trie over them.
+//! One crawler's rules, compiled: one byte buffer and one array of small records.
+//!
+//! The buffer holds the patterns, then a signature for each floating rule, then four columns with one
+//! byte for each other rule. Sixteen rules at a time are held against those columns, with no branch.
 
 use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
 
-use super::spelling::{Side, respell};
+use super::entry::Entry;
+use super::filters::{self, Grams};
 use super::trie::Trie;
 use super::wildcard;
-use crate::profile::Policy;
-use crate::simd::{find_lane, word_at};
+use crate::simd::{Block, WIDTH, word_at};
 
-/// A wildcard pattern's signature is stored just after its text.
-const SIGNATURE_BYTES: usize = 8;
-/// Up to this many wildcard rules, trying them is quicker than taking the path's signature.
-const FEW_WILDCARDS: u32 = 2;
-
-/// One rule. Its pattern is a literal prefix, then perhaps a tail that starts with `*`, then perhaps `$`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    pub start: u32,
-    pub line: u32,
-    pub prefix_len: u16,
-    /// The prefix and the tail, without the `$` or any final stars.
-    match_len: u16,
-    written_len: u16,
-    flags: u8,
-    /// Scratch space for building the trie.
-    pub branch: u8,
-}
-
-const ALLOWS: u8 = 1;
-const ANCHORED: u8 = 2;
-/// The `/dir/$` that Google adds for `Allow: /dir/index.html`.
-const IMPLIED: u8 = 4;
-
-impl Entry {
-    fn literal(start: usize, length: usize, allows: bool, line: u32) -> Self {
-        let (start, length, flags) = (start as u32, length as u16, u8::from(allows));
-        Self { start, line, prefix_len: length, match_len: length, written_len: length, flags, branch: 0 }
-    }
-
-    pub fn is_allow(&self) -> bool {
-        self.flags & ALLOWS != 0
-    }
-
-    /// An empty `Disallow` matches everything and forbids nothing.
-    pub fn permits(&self) -> bool {
-        self.is_allow() || self.written_len == 0
-    }
-
-    pub fn is_implied(&self) -> bool {
-        self.flags & IMPLIED != 0
-    }
-
-    /// RFC 9309 §2.2.2: the longest pattern wins, and allow wins a tie. Google then reports the first line.
-    #[inline]
-    fn rank(&self) -> u64 {
-        let length = if self.is_implied() { self.match_len + 1 } else { self.written_len };
-        u64::from(length) << 33 | u64::from(self.is_allow()) << 32 | u64::from(!self.line)
-    }
-}
+/// The bytes of a prefix that the columns hold, counted from where a trie node's rules start to differ.
+const COLUMNS: [usize; 4] = [0, 1, 3, 7];
+/// Up to this many floating rules, trying them is quicker than taking the path's signature.
+const FEW_FLOATING: usize = 2;
+/// From this many bytes of path and wildcard rules, indexing the path pays.
+const LONG_PATH: usize = 128;
+const MANY_WILDCARDS: u32 = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Matcher {
-    text: Box<[u8]>,
+    buffer: Box<[u8]>,
+    /// The floating rules come last.
     entries: Box<[Entry]>,
-    trie: Trie,
+    /// Only for more rules than one scan suits.
+    trie: Option<Box<Trie>>,
+    prefixed: u32,
     wildcards: u32,
+    signatures_at: u32,
+    columns_at: u32,
+}
+
+/// One check under way. The path is `url[start..]`.
+struct Search<'a, 'url> {
+    matcher: &'a Matcher,
+    url: &'url [u8],
+    start: usize,
+    grams: Option<&'url Grams>,
+    best: Option<&'a Entry>,
+    best_rank: u64,
 }
 
 impl Matcher {
-    /// The rule that decides for a path, which starts with `/`.
-    #[inline(always)]
-    pub fn deciding(&self, path: &[u8]) -> Option<&Entry> {
-        let mut best = None;
-        let mut best_rank = 0;
-        let mut path_signature = if self.wildcards > FEW_WILDCARDS { None } else { Some(u64::MAX) };
-        self.trie.walk(path, |range, depth| {
-            let window = word_at(path, depth);
-            for entry in &self.entries[range] {
-                let (start, prefix_len) = (entry.start as usize, usize::from(entry.prefix_len));
-                let beyond = 8 * prefix_len.saturating_sub(depth) as u32;
-                if (word_at(&self.text, start + depth) ^ window) & !u64::MAX.unbounded_shl(beyond) != 0 {
-                    continue;
-                }
-                if entry.match_len > entry.prefix_len {
-                    let needed = word_at(&self.text, start + usize::from(entry.written_len));
-                    if needed != 0
-                        && needed & !*path_signature.get_or_insert_with(|| wildcard::signature(path)) != 0
-                    {
-                        continue;
-                    }
-                }
-                if entry.rank() > best_rank && self.matches(entry, path) {
-                    (best, best_rank) = (Some(entry), entry.rank());
+    pub fn new(
+        mut buffer: Vec<u8>,
+        mut entries: Vec<Entry>,
+        mut floating: Vec<Entry>,
+        wildcards: u32,
+    ) -> Self {
+        if entries.is_empty() && floating.is_empty() {
+            return Self::default();
+        }
+        let (prefixed, signatures_at) = (entries.len(), buffer.len());
+        let columns_at = signatures_at + 8 * floating.len();
+        // The padding lets a block be loaded from within any pattern or column.
+        buffer.resize(columns_at + COLUMNS.len() * prefixed + WIDTH, 0);
+        for (index, entry) in floating.iter().enumerate() {
+            let signature =
+                filters::pattern_signature(&buffer[entry.start as usize..][..entry.match_len.into()][1..]);
+            buffer[signatures_at + 8 * index..][..8].copy_from_slice(&signature.to_le_bytes());
+        }
+        let trie = Trie::build(&buffer, &mut entries);
+        let mut fill_columns = |range: Range<usize>, depth: usize| {
+            for (index, entry) in range.clone().zip(&entries[range]) {
+                let known = 8 * usize::from(entry.prefix_len).saturating_sub(depth) as u32;
+                let word = word_at(&buffer, entry.start as usize + depth) & !u64::MAX.unbounded_shl(known);
+                for (column, offset) in COLUMNS.into_iter().enumerate() {
+                    buffer[columns_at + column * prefixed + index] = word.to_le_bytes()[offset];
                 }
             }
-        });
-        best
+        };
+        match &trie {
+            Some(trie) => trie.runs().for_each(|(range, depth)| fill_columns(range, depth)),
+            None => fill_columns(0..prefixed, Trie::ROOT_DEPTH),
+        }
+        entries.append(&mut floating);
+        Self {
+            buffer: buffer.into(),
+            entries: entries.into(),
+            trie,
+            prefixed: prefixed as u32,
+            wildcards,
+            signatures_at: signatures_at as u32,
+            columns_at: columns_at as u32,
+        }
     }
 
-    fn matches(&self, entry: &Entry, path: &[u8]) -> bool {
-        let pattern = &self.text[entry.start as usize..][..usize::from(entry.match_len)];
-        let (prefix, tail) = pattern.split_at(usize::from(entry.prefix_len));
-        let anchored = entry.flags & ANCHORED != 0;
-        path.strip_prefix(prefix).is_some_and(|rest| match tail {
-            [] => !anchored || rest.is_empty(),
-            _ => wildcard::matches(tail, anchored, rest),
-        })
+    /// The rule that decides for the path `url[start..]`, which starts with `/`.
+    #[inline(always)]
+    pub fn deciding(&self, url: &[u8], start: usize) -> Option<&Entry> {
+        if self.wildcards >= MANY_WILDCARDS && url.len() - start >= LONG_PATH {
+            return self.deciding_by_grams(url, start);
+        }
+        self.search(url, start, None)
+    }
+
+    #[inline(never)]
+    fn deciding_by_grams(&self, url: &[u8], start: usize) -> Option<&Entry> {
+        self.search(url, start, Some(&Grams::of(&url[start..])))
+    }
+
+    #[inline(always)]
+    fn search(&self, url: &[u8], start: usize, grams: Option<&Grams>) -> Option<&Entry> {
+        let mut search = Search { matcher: self, url, start, grams, best: None, best_rank: 0 };
+        match &self.trie {
+            None => search.scan(0..self.prefixed as usize, Trie::ROOT_DEPTH),
+            Some(trie) => trie.walk(&url[start..], |range, depth| search.scan(range, depth)),
+        }
+        if self.entries.len() > self.prefixed as usize {
+            search.try_floating();
+        }
+        search.best
     }
 
     /// The rule's pattern in the profile's spelling, which is ASCII.
     pub fn pattern(&self, entry: &Entry) -> &str {
-        str::from_utf8(&self.text[entry.start as usize..][..usize::from(entry.written_len)])
+        str::from_utf8(&self.buffer[entry.start as usize..][..usize::from(entry.written_len)])
             .unwrap_or_default()
     }
 
@@ -120,100 +127,94 @@ impl Matcher {
     }
 }
 
-pub(super) struct Builder {
-    policy: &'static Policy,
-    text: Vec<u8>,
-    entries: Vec<Entry>,
-    wildcards: u32,
-}
-
-impl Builder {
-    pub fn new(policy: &'static Policy) -> Self {
-        Self { policy, text: Vec::new(), entries: Vec::new(), wildcards: 0 }
-    }
-
-    pub fn clear(&mut self) {
-        self.text.clear();
-        self.entries.clear();
-        self.wildcards = 0;
-    }
-
-    /// Adds the rule whose pattern is `rest[..length]`. Seeing the `rest` of the file saves a padded load.
+impl<'a> Search<'a, '_> {
+    /// Tries the rules in `range` whose columns agree with the path. A zero in a column agrees with anything.
     #[inline(always)]
-    pub fn add(&mut self, rest: &[u8], length: usize, allows: bool, line: u32) {
-        let pattern = &rest[..length];
-        // Every path starts with a slash.
-        if !matches!(pattern, [] | [b'/' | b'*', ..]) {
-            return;
-        }
-        if self.entries.capacity() == 0 {
-            self.text.reserve(rest.len().min(1 << 14) + 16);
-            self.entries.reserve((rest.len() / 16).min(1 << 10) + 1);
-        }
-        let start = self.text.len();
-        if find_lane(rest, 0, |block| block.needing_care()) >= length {
-            self.text.extend_from_slice(pattern);
-            self.push(Entry::literal(start, length, allows, line));
-        } else {
-            respell(pattern, Side::Pattern, self.policy.unifies_escapes, &mut self.text);
-            self.add_last_text(start, allows, line);
-        }
-    }
-
-    /// Adds a pattern that is already in the profile's spelling: ASCII, and under `u16::MAX` bytes.
-    pub fn add_respelt(&mut self, pattern: &str, allows: bool, line: u32) {
-        let start = self.text.len();
-        self.text.extend_from_slice(pattern.as_bytes());
-        self.add_last_text(start, allows, line);
-    }
-
-    /// Takes the text from `start` as a pattern.
-    fn add_last_text(&mut self, start: usize, allows: bool, line: u32) {
-        let written = &self.text[start..];
-        let unanchored = written.strip_suffix(b"$").unwrap_or(written);
-        let match_len = unanchored.iter().rposition(|&byte| byte != b'*').map_or(0, |last| last + 1);
-        let anchored = match_len == unanchored.len() && unanchored.len() < written.len();
-        let prefix_len = find_lane(written, 0, |block| block.is(b'*') | block.is(0)).min(match_len);
-        // An implied directory rule shares the signature, so it covers only what both must match.
-        let shared_len = self.directory_len(written, allows).unwrap_or(match_len).max(prefix_len);
-        let signature = wildcard::pattern_signature(&written[prefix_len..shared_len]);
-        let mut entry = Entry::literal(start, written.len(), allows, line);
-        (entry.prefix_len, entry.match_len) = (prefix_len as u16, match_len as u16);
-        entry.flags |= if anchored { ANCHORED } else { 0 };
-        self.push(entry);
-        if prefix_len < match_len {
-            self.text.extend_from_slice(&signature.to_le_bytes());
-            self.wildcards += 1;
+    fn scan(&mut self, range: Range<usize>, depth: usize) {
+        let Matcher { buffer, entries, prefixed, columns_at, .. } = self.matcher;
+        let window = word_at(self.url, self.start + depth).to_le_bytes();
+        let mut first = range.start;
+        while first < range.end {
+            // Candidates from up to four blocks are gathered first, so that there is one loop to mispredict.
+            let count = (range.end - first).min(4 * WIDTH);
+            let mut candidates = 0;
+            for lane in (0..count).step_by(WIDTH) {
+                let agrees = |column: usize| {
+                    let block = Block::load(
+                        buffer,
+                        *columns_at as usize + column * *prefixed as usize + first + lane,
+                    );
+                    block.is(window[COLUMNS[column]]) | block.is(0)
+                };
+                candidates |= u64::from((agrees(0) & agrees(1) & agrees(2) & agrees(3)).lanes()) << lane;
+            }
+            candidates &= u64::MAX >> (64 - count);
+            while candidates != 0 {
+                self.try_prefixed(&entries[first + candidates.trailing_zeros() as usize]);
+                candidates &= candidates - 1;
+            }
+            first += count;
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, entry: Entry) {
-        self.entries.push(entry);
-        if let Some(length) = self.directory_len(&self.text[entry.start as usize..], entry.is_allow()) {
-            let match_len = length as u16;
-            let prefix_len = entry.prefix_len.min(match_len);
-            self.entries.push(Entry { prefix_len, match_len, flags: ALLOWS | ANCHORED | IMPLIED, ..entry });
+    fn try_prefixed(&mut self, entry: &'a Entry) {
+        let (buffer, length) = (&self.matcher.buffer, usize::from(entry.prefix_len));
+        let end = self.start + length;
+        // The first and last eight bytes are all of most prefixes, and tell apart most of the rest.
+        let differs =
+            |at: usize| word_at(buffer, entry.start as usize + at) ^ word_at(self.url, self.start + at);
+        let difference =
+            (differs(0) | differs(length.saturating_sub(8))) & !u64::MAX.unbounded_shl(8 * length as u32);
+        let rank = entry.rank();
+        let mut wins = (difference == 0) & (rank > self.best_rank);
+        if wins & (length > 16) {
+            wins = self.url.get(self.start..end) == Some(&buffer[entry.start as usize..][..length]);
         }
+        if wins & (entry.has_tail() | entry.is_anchored()) {
+            wins = self.rest_matches(entry);
+        }
+        (self.best, self.best_rank) =
+            core::hint::select_unpredictable(wins, (Some(entry), rank), (self.best, self.best_rank));
     }
 
-    /// The length of the directory that an allowed `index.htm` also allows.
     #[inline(always)]
-    fn directory_len(&self, pattern: &[u8], allows: bool) -> Option<usize> {
-        if !(allows && self.policy.index_allows_directory) {
-            return None;
+    fn try_floating(&mut self) {
+        let Matcher { buffer, entries, prefixed, signatures_at, columns_at, .. } = self.matcher;
+        let floating = &entries[*prefixed as usize..];
+        let signatures = buffer[*signatures_at as usize..*columns_at as usize].as_chunks().0;
+        let absent =
+            if floating.len() > FEW_FLOATING { !filters::signature(&self.url[self.start..]) } else { 0 };
+        for (entries, signatures) in floating.chunks(64).zip(signatures.chunks(64)) {
+            let may_match = |signature: &[u8; 8]| u64::from(u64::from_le_bytes(*signature) & absent == 0);
+            let mut candidates =
+                signatures.iter().rev().fold(0, |bits, signature| bits << 1 | may_match(signature));
+            while candidates != 0 {
+                let entry = &entries[candidates.trailing_zeros() as usize];
+                if entry.rank() > self.best_rank && self.rest_matches(entry) {
+                    (self.best, self.best_rank) = (Some(entry), entry.rank());
+                }
+                candidates &= candidates - 1;
+            }
         }
-        let length = memchr::memrchr(b'/', pattern)? + 1;
-        pattern[length..].starts_with(b"index.htm").then_some(length)
     }
 
-    pub fn finish(mut self) -> Matcher {
-        if self.entries.is_empty() {
-            return Matcher::default();
+    /// Whether the path, which starts with the rule's prefix, goes on as the rule does.
+    #[inline(never)]
+    fn rest_matches(&self, entry: &Entry) -> bool {
+        let prefix_len = usize::from(entry.prefix_len);
+        let from = self.start + prefix_len;
+        if !entry.has_tail() {
+            return from == self.url.len();
         }
-        // Padding lets a word be loaded from within any pattern.
-        self.text.extend_from_slice(&[0; SIGNATURE_BYTES]);
-        let trie = Trie::build(&self.text, &mut self.entries);
-        Matcher { text: self.text.into(), entries: self.entries.into(), trie, wildcards: self.wildcards }
+        let tail = &self.matcher.buffer[entry.start as usize + prefix_len..];
+        wildcard::matches(
+            tail,
+            usize::from(entry.match_len) - prefix_len,
+            entry.is_anchored(),
+            self.url,
+            from,
+            self.grams,
+        )
     }
 }

@@ -1,7 +1,10 @@
 //! robots.txt: a file compiled for one crawler.
 
+mod builder;
 mod diff;
+mod entry;
 mod extras;
+mod filters;
 mod groups;
 mod lines;
 mod lint;
@@ -14,12 +17,14 @@ mod wildcard;
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
+use builder::Builder;
 pub use diff::{Flip, diff};
+use entry::Entry;
 pub use extras::{Extras, RequestRate, TimeWindow};
 use groups::{Bearing, Groups};
 use lines::{Field, Lines};
 pub use lint::{Finding, lint};
-use matcher::{Builder, Entry, Matcher};
+use matcher::Matcher;
 use percent_encoding::{CONTROLS, percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -204,8 +209,8 @@ impl Robots {
     pub(crate) fn objection(&self, url: &HttpUrl) -> Option<String> {
         let unify = self.profile.policy().unifies_escapes;
         let decision = match path::if_normal(url.as_str().as_bytes(), unify) {
-            Some(path) => self.decide(path),
-            None => self.decide(&path::respelt(url.path().as_bytes(), unify)),
+            Some(start) => self.decide(url.as_str().as_bytes(), start),
+            None => self.decide(&path::respelt(url.path().as_bytes(), unify), 0),
         };
         let entry = decision.entry().filter(|entry| !entry.permits())?;
         Some(format!("robots.txt line {}: Disallow: {}", entry.line, self.matcher.pattern(entry)))
@@ -223,7 +228,7 @@ impl Robots {
     fn decide_url(&self, url: &[u8]) -> Result<Decision<'_>, Error> {
         check_length(url)?;
         match path::if_normal(url, self.profile.policy().unifies_escapes) {
-            Some(path) if !self.verbatim => Ok(self.decide(path)),
+            Some(start) if !self.verbatim => Ok(self.decide(url, start)),
             _ => self.decide_unusual_url(url),
         }
     }
@@ -232,17 +237,18 @@ impl Robots {
     fn decide_unusual_url(&self, url: &[u8]) -> Result<Decision<'_>, Error> {
         let unify = self.profile.policy().unifies_escapes;
         Ok(match (self.verbatim, unify) {
-            (true, false) => self.decide(&path::verbatim(url)),
-            (true, true) => self.decide(&path::respelt(&path::verbatim(url), unify)),
-            (false, _) => self.decide(&path::normalised(url, unify)?),
+            (true, false) => self.decide(&path::verbatim(url), 0),
+            (true, true) => self.decide(&path::respelt(&path::verbatim(url), unify), 0),
+            (false, _) => self.decide(&path::normalised(url, unify)?, 0),
         })
     }
 
-    fn decide(&self, path: &[u8]) -> Decision<'_> {
-        if self.profile.policy().always_allows_robots_txt && path == b"/robots.txt" {
+    /// For the path `url[start..]`.
+    fn decide(&self, url: &[u8], start: usize) -> Decision<'_> {
+        if self.profile.policy().always_allows_robots_txt && url[start..] == *b"/robots.txt" {
             return Decision::RobotsTxt;
         }
-        self.matcher.deciding(path).map_or(Decision::NoRule, Decision::Rule)
+        self.matcher.deciding(url, start).map_or(Decision::NoRule, Decision::Rule)
     }
 }
 

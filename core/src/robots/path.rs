@@ -9,18 +9,18 @@ use crate::Error;
 use crate::http_url::{after_scheme, bad_scheme, is_plain, parse_fully};
 use crate::simd::find_lane;
 
-/// The path of an ordinary URL, found without allocating. `None` sends the URL to [`normalised`].
+/// Where the path of an ordinary URL starts. `None` sends the URL to [`normalised`].
 #[inline(always)]
-pub(super) fn if_normal(url: &[u8], unify: bool) -> Option<&[u8]> {
-    let (start, path) = match after_scheme(url) {
+pub(super) fn if_normal(url: &[u8], unify: bool) -> Option<usize> {
+    let (checked_from, start) = match after_scheme(url) {
         Some(host) => {
             let slash = find_lane(url, host, |b| b.is(b'/') | b.is(b'?') | b.is(0));
-            (host - 1, url.get(slash..).filter(|_| slash > host)?)
+            (host - 1, (slash > host).then_some(slash)?)
         }
-        None => (0, url),
+        None => (0, 0),
     };
-    (path.first() == Some(&b'/') && (is_plain(url, start) || is_spelt_normally(&url[start..], unify)))
-        .then_some(path)
+    let is_normal = || is_plain(url, checked_from) || is_spelt_normally(&url[checked_from..], unify);
+    (url.get(start) == Some(&b'/') && is_normal()).then_some(start)
 }
 
 /// The second look, for URLs with escapes, rarer punctuation or a segment that starts with a dot.
@@ -102,7 +102,7 @@ mod tests {
             if let (Some(quick), Ok(full)) =
                 (if_normal(url.as_bytes(), unify), normalised(url.as_bytes(), unify))
             {
-                assert_eq!(quick, full, "{url:?}");
+                assert_eq!(url.as_bytes()[quick..], full, "{url:?}");
                 short_cuts += 1;
             }
         }

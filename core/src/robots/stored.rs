@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, vec::Vec};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::matcher::Builder;
+use super::builder::Builder;
 use super::{Robots, Unread};
 use crate::Profile;
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};
@@ -40,7 +40,7 @@ impl StoredRule<'_> {
         matches!(pattern, [] | [b'/' | b'*', ..])
             && pattern.len() <= LONGEST_PATTERN
             && pattern.is_ascii()
-            && !pattern.contains(&0)
+            && memchr::memchr3(0, b'\n', b'\r', pattern).is_none()
     }
 }
 
@@ -70,7 +70,7 @@ impl<'de> Deserialize<'de> for Robots {
             return Err(de::Error::custom("no robots.txt file compiles to these rules"));
         }
         let mut builder = Builder::new(profile.policy());
-        rules.iter().for_each(|rule| builder.add_respelt(&rule.pattern, rule.allows, rule.line));
+        rules.iter().for_each(|rule| builder.add_respelt(rule.pattern.as_bytes(), rule.allows, rule.line));
         Ok(Self {
             matcher: builder.finish(),
             sitemaps: sitemaps.into(),

@@ -6,11 +6,13 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
-use super::matcher::Entry;
+use super::entry::Entry;
 use crate::simd::{Block, WIDTH, common_prefix};
 
 /// A node with no more rules than this is scanned, not split.
-const LEAF_RULES: usize = 8;
+const LEAF_RULES: usize = 32;
+/// With no more rules than this in all, a trie would cost more to build than it saves.
+const FEW_RULES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
@@ -32,18 +34,21 @@ pub(super) struct Trie {
 }
 
 impl Trie {
-    /// Reorders `entries` so that each node's are together.
-    pub fn build(text: &[u8], entries: &mut [Entry]) -> Self {
-        // Every path starts with a slash, so the first byte tells nothing apart.
-        let mut root = Node { end_entry: entries.len() as u32, depth: 1, ..Node::default() };
-        if entries.len() <= LEAF_RULES {
-            return Self { root, ..Self::default() };
+    /// Every path starts with a slash, so the first byte tells nothing apart.
+    pub const ROOT_DEPTH: usize = 1;
+
+    /// Reorders `entries` so that each node's are together, unless they are few.
+    pub fn build(text: &[u8], entries: &mut [Entry]) -> Option<Box<Self>> {
+        if entries.len() <= FEW_RULES {
+            return None;
         }
+        let mut root =
+            Node { end_entry: entries.len() as u32, depth: Self::ROOT_DEPTH as u16, ..Node::default() };
         let mut growing = Growing {
             text,
             scratch: entries.to_vec(),
-            nodes: Vec::with_capacity(entries.len()),
-            labels: Vec::with_capacity(entries.len() + WIDTH),
+            nodes: Vec::with_capacity(entries.len() / 4),
+            labels: Vec::with_capacity(entries.len() / 4 + WIDTH),
         };
         root = growing.split(root, entries);
         let mut next = 0;
@@ -54,7 +59,13 @@ impl Trie {
             next += 1;
         }
         growing.labels.extend_from_slice(&[0; WIDTH]);
-        Self { root, nodes: growing.nodes.into(), labels: growing.labels.into() }
+        Some(Box::new(Self { root, nodes: growing.nodes.into(), labels: growing.labels.into() }))
+    }
+
+    /// Every node's run of entries, with the offset at which they start to differ.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let run = |node: &Node| (node.first_entry as usize..node.end_entry as usize, node.depth.into());
+        self.nodes.iter().chain([&self.root]).map(run)
     }
 
     /// Shows `visit` every run of entries that could match, with the offset at which they start to differ.
@@ -136,11 +147,11 @@ impl Growing<'_> {
             *place += 1;
         }
         Node {
+            first_entry: leaf.first_entry + set_aside_repeats(&mut entries[..ended as usize]),
             end_entry: leaf.first_entry + ended,
             first_child: first_child as u32,
             depth: depth as u16,
             children: (self.nodes.len() - first_child) as u8,
-            ..leaf
         }
     }
 
@@ -158,4 +169,18 @@ impl Growing<'_> {
         }
         from + shared.len()
     }
+}
+
+/// Moves to the front, and counts, the plain rules that can never decide. These entries share one prefix.
+fn set_aside_repeats(entries: &mut [Entry]) -> u32 {
+    let is_plain = |entry: &Entry| !entry.has_tail() && !entry.is_anchored();
+    let best = entries.iter().filter(|entry| is_plain(entry)).map(Entry::rank).max().unwrap_or(0);
+    let mut repeats = 0;
+    for at in 0..entries.len() {
+        if is_plain(&entries[at]) && entries[at].rank() < best {
+            entries.swap(repeats, at);
+            repeats += 1;
+        }
+    }
+    repeats as u32
 }
