@@ -28,7 +28,7 @@ pub fn read(error: &Bound<'_, PyAny>, domain: Option<&str>) -> PyResult<ClientEr
 }
 
 /// The exception itself, or the one inside a Twisted `Failure`.
-fn unwrapped<'py>(object: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
+pub fn unwrapped<'py>(object: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
     let is_exception = |object: &Bound<'py, PyAny>| object.is_instance_of::<PyBaseException>();
     object
         .getattr(intern!(object.py(), "value"))
@@ -37,7 +37,7 @@ fn unwrapped<'py>(object: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
         .or_else(|| Some(object.clone()).filter(is_exception))
 }
 
-fn chain(exception: &Bound<'_, PyAny>) -> PyResult<Vec<ErrorLink>> {
+pub fn chain(exception: &Bound<'_, PyAny>) -> PyResult<Vec<ErrorLink>> {
     let (mut links, mut seen) = (Vec::new(), Vec::<Bound<'_, PyAny>>::new());
     let mut pending = vec![(exception.clone(), false)];
     while let Some((error, incidental)) = pending.pop().filter(|_| links.len() < limits::ERROR_LINKS) {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod client_error;
+mod columns;
 mod crawler;
 mod parts;
 mod records;
@@ -11,6 +12,8 @@ mod verdict;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
+    #[pymodule_export]
+    use super::columns::{Positions, check_column, classify_column};
     #[pymodule_export]
     use super::crawler::{Crawler, Step, Visit};
     #[pymodule_export]
