@@ -179,10 +179,10 @@ pub(crate) fn is_plain(url: &[u8], start: usize) -> bool {
     };
     // The last block may reach back before `start`. That can only send a URL the long way round.
     let last = url.len() - WIDTH;
-    // Most URLs end within five blocks. Reading some twice costs less than guessing their number.
+    // Most paths end within four blocks. Reading some twice costs less than guessing their number.
     let block = |index: usize| suspects((start + 1 + index * WIDTH).min(last));
-    let mut found = block(0) | block(1) | block(2) | block(3) | suspects(last);
-    let mut at = start + 1 + 4 * WIDTH;
+    let mut found = block(0) | block(1) | block(2) | suspects(last);
+    let mut at = start + 1 + 3 * WIDTH;
     while at < last {
         found = found | suspects(at);
         at += WIDTH;

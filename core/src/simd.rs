@@ -12,12 +12,15 @@ impl Block {
     /// The bytes from `at`, with zeros past the end.
     #[inline(always)]
     pub fn load(bytes: &[u8], at: usize) -> Self {
-        match bytes.get(at..at + WIDTH).and_then(<[u8]>::first_chunk) {
+        match bytes.get(at..).and_then(<[u8]>::first_chunk) {
             Some(lanes) => Self::new(*lanes),
-            None => Self::new(
-                (u128::from(word_at(bytes, at)) | u128::from(word_at(bytes, at + 8)) << 64).to_le_bytes(),
-            ),
+            None => Self::padded(bytes, at),
         }
+    }
+
+    #[cold]
+    fn padded(bytes: &[u8], at: usize) -> Self {
+        Self::new((u128::from(word_at(bytes, at)) | u128::from(word_at(bytes, at + 8)) << 64).to_le_bytes())
     }
 
     #[inline(always)]
@@ -32,7 +35,7 @@ impl Block {
 
     /// Lanes below an ASCII `byte`, and those outside ASCII.
     #[inline(always)]
-    fn below_or_high(self, byte: u8) -> Self {
+    pub fn below_or_high(self, byte: u8) -> Self {
         Self(self.0.simd_lt(i8x16::splat(byte as i8)))
     }
 
@@ -54,17 +57,12 @@ impl Block {
     }
 
     /// Lanes that some profile might spell another way, or that mean something in a pattern. What is
-    /// left is letters, digits and `&()+,-./:;=?@_`.
+    /// left is letters, digits and `&+,-./:;=?@_`.
     #[inline(always)]
     pub fn needing_care(self) -> Self {
         let brackets_to_tilde = self.with_bits(0x20).above(b'z') ^ self.is(b'_');
         let angle_brackets = self.with_bits(0x02).is(b'>');
-        self.below_or_high(b'&')
-            | self.is(b'\'')
-            | self.is(b'*')
-            | self.is(b'`')
-            | angle_brackets
-            | brackets_to_tilde
+        (self.below_or_high(b'+') ^ self.is(b'&')) | self.is(b'`') | angle_brackets | brackets_to_tilde
     }
 }
 

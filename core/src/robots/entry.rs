@@ -5,7 +5,7 @@ use crate::simd::find_lane;
 /// A pattern is a literal prefix, then perhaps a tail that starts with `*`, then perhaps `$`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
-    pub start: u32,
+    start: u32,
     pub line: u32,
     pub prefix_len: u16,
     /// The prefix and the tail, without the `$` or any final stars.
@@ -51,6 +51,16 @@ impl Entry {
             flags: ALLOWS | ANCHORED | IMPLIED,
             ..self
         }
+    }
+
+    /// Where its pattern is in the matcher's text.
+    pub fn start(&self) -> usize {
+        self.start as usize
+    }
+
+    /// Whether its prefix is all that it asks for.
+    pub fn is_plain(&self) -> bool {
+        !(self.has_tail() | self.is_anchored())
     }
 
     pub fn is_allow(&self) -> bool {

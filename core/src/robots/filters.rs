@@ -4,21 +4,46 @@ use alloc::{vec, vec::Vec};
 
 use crate::simd::word_at;
 
-/// One bit for each pair of neighbouring bytes. A path that lacks a bit of a pattern's cannot match it.
+/// One bit for each byte, and one for each pair of neighbours. A path that lacks a bit of a pattern's
+/// cannot match it.
 #[inline]
-pub(super) fn signature(path: &[u8]) -> u64 {
-    path.windows(2).fold(0, |bits, pair| bits | pair_bit(pair))
+pub(super) fn signature(path: &[u8]) -> u128 {
+    summarise(path, |byte| BITS[usize::from(byte)], |_| u64::MAX)
 }
 
-pub(super) fn pattern_signature(tail: &[u8]) -> u64 {
-    tail.windows(2)
-        .fold(0, |bits, pair| bits | (u64::from(pair[0] != b'*' && pair[1] != b'*') * pair_bit(pair)))
+pub(super) fn pattern_signature(tail: &[u8]) -> u128 {
+    let unless_star = |byte| if byte == b'*' { 0 } else { u64::MAX };
+    summarise(tail, |byte| BITS[usize::from(byte)] & unless_star(byte), unless_star)
 }
 
+/// Leaves out the first byte itself: a path's slash, or a tail's star.
 #[inline(always)]
-fn pair_bit(pair: &[u8]) -> u64 {
-    1 << ((u32::from(pair[0]) * 9 + u32::from(pair[1])) % 64)
+fn summarise(text: &[u8], bit: impl Fn(u8) -> u64, pairs_after: impl Fn(u8) -> u64) -> u128 {
+    let (mut singles, mut pairs) = (0, 0);
+    for pair in text.windows(2) {
+        singles |= bit(pair[1]);
+        pairs |= bit(pair[1]).rotate_left(pair[0].into()) & pairs_after(pair[0]);
+    }
+    // Every path has a slash, if only the first.
+    u128::from(singles | BITS[usize::from(b'/')]) << 64 | u128::from(pairs)
 }
+
+/// Lower-case letters, digits and the punctuation of URLs each have a bit to themselves.
+const BITS: [u64; 256] = {
+    let own = b"e?t=a&o.i_n-s/r%h,l;d:c+u0m1f2p3g4w5y6b7v8k9xjqz";
+    let mut bits = [0; 256];
+    let mut at = 0;
+    while at < 256 {
+        bits[at] = 1 << (own.len() + at % (64 - own.len()));
+        at += 1;
+    }
+    at = 0;
+    while at < own.len() {
+        bits[own[at] as usize] = 1 << at;
+        at += 1;
+    }
+    bits
+};
 
 /// Every run of up to four bytes in a path, hashed. A long path fills a signature, but not this.
 pub(super) struct Grams {

@@ -1,7 +1,7 @@
 //! One crawler's rules, compiled: one byte buffer and one array of small records.
 //!
-//! The buffer holds the patterns, then a signature for each floating rule, then four columns with one
-//! byte for each other rule. Sixteen rules at a time are held against those columns, with no branch.
+//! The buffer holds the patterns, then a signature for each floating rule, then a head for every sixteen
+//! other rules: four columns with one byte of each prefix, which are held against a path with no branch.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
@@ -14,6 +14,8 @@ use crate::simd::{Block, WIDTH, word_at};
 
 /// The bytes of a prefix that the columns hold, counted from where a trie node's rules start to differ.
 const COLUMNS: [usize; 4] = [0, 1, 3, 7];
+const SIGNATURE_BYTES: usize = size_of::<u128>();
+const HEAD_BYTES: usize = COLUMNS.len() * WIDTH;
 /// Up to this many floating rules, trying them is quicker than taking the path's signature.
 const FEW_FLOATING: usize = 2;
 /// From this many bytes of path and wildcard rules, indexing the path pays.
@@ -33,14 +35,19 @@ pub(super) struct Matcher {
     columns_at: u32,
 }
 
-/// One check under way. The path is `url[start..]`.
-struct Search<'a, 'url> {
-    matcher: &'a Matcher,
-    url: &'url [u8],
+/// The path `url[start..]`, and an index of it if that pays.
+#[derive(Clone, Copy)]
+struct Path<'a> {
+    url: &'a [u8],
     start: usize,
-    grams: Option<&'url Grams>,
-    best: Option<&'a Entry>,
-    best_rank: u64,
+    grams: Option<&'a Grams>,
+}
+
+/// The best rule so far.
+type Best<'a> = Option<&'a Entry>;
+
+fn outranks(entry: &Entry, best: Best<'_>) -> bool {
+    best.is_none_or(|best| entry.rank() > best.rank())
 }
 
 impl Matcher {
@@ -54,21 +61,24 @@ impl Matcher {
             return Self::default();
         }
         let (prefixed, signatures_at) = (entries.len(), buffer.len());
-        let columns_at = signatures_at + 8 * floating.len();
-        // The padding lets a block be loaded from within any pattern or column.
-        buffer.resize(columns_at + COLUMNS.len() * prefixed + WIDTH, 0);
+        let columns_at = signatures_at + SIGNATURE_BYTES * floating.len();
+        // There is always one head, which also lets a block be loaded from within any pattern.
+        buffer.resize(columns_at + HEAD_BYTES * prefixed.div_ceil(WIDTH).max(1), 0);
         for (index, entry) in floating.iter().enumerate() {
-            let signature =
-                filters::pattern_signature(&buffer[entry.start as usize..][..entry.match_len.into()][1..]);
-            buffer[signatures_at + 8 * index..][..8].copy_from_slice(&signature.to_le_bytes());
+            let pattern = &buffer[entry.start()..][..entry.match_len.into()];
+            let signature = filters::pattern_signature(&pattern[entry.prefix_len.into()..]);
+            buffer[signatures_at + SIGNATURE_BYTES * index..][..SIGNATURE_BYTES]
+                .copy_from_slice(&signature.to_le_bytes());
         }
         let trie = Trie::build(&buffer, &mut entries);
+        let (text, heads) = buffer.split_at_mut(columns_at);
+        let heads = heads.as_chunks_mut::<HEAD_BYTES>().0;
         let mut fill_columns = |range: Range<usize>, depth: usize| {
             for (index, entry) in range.clone().zip(&entries[range]) {
                 let known = 8 * usize::from(entry.prefix_len).saturating_sub(depth) as u32;
-                let word = word_at(&buffer, entry.start as usize + depth) & !u64::MAX.unbounded_shl(known);
+                let word = word_at(text, entry.start() + depth) & !u64::MAX.unbounded_shl(known);
                 for (column, offset) in COLUMNS.into_iter().enumerate() {
-                    buffer[columns_at + column * prefixed + index] = word.to_le_bytes()[offset];
+                    heads[index / WIDTH][column * WIDTH + index % WIDTH] = word.to_le_bytes()[offset];
                 }
             }
         };
@@ -91,130 +101,96 @@ impl Matcher {
     /// The rule that decides for the path `url[start..]`, which starts with `/`.
     #[inline(always)]
     pub fn deciding(&self, url: &[u8], start: usize) -> Option<&Entry> {
-        if self.wildcards >= MANY_WILDCARDS && url.len() - start >= LONG_PATH {
-            return self.deciding_by_grams(url, start);
+        let path = Path { url, start, grams: None };
+        if self.trie.is_some() || self.wildcards >= MANY_WILDCARDS {
+            return self.search_large(path);
         }
-        self.search(url, start, None)
+        self.try_floating(path, self.scan(path, 0..self.prefixed as usize, Trie::ROOT_DEPTH, None))
     }
 
     #[inline(never)]
-    fn deciding_by_grams(&self, url: &[u8], start: usize) -> Option<&Entry> {
-        self.search(url, start, Some(&Grams::of(&url[start..])))
-    }
-
-    #[inline(always)]
-    fn search(&self, url: &[u8], start: usize, grams: Option<&Grams>) -> Option<&Entry> {
-        let mut search = Search { matcher: self, url, start, grams, best: None, best_rank: 0 };
+    fn search_large(&self, Path { url, start, .. }: Path<'_>) -> Option<&Entry> {
+        let pays = self.wildcards >= MANY_WILDCARDS && url.len() - start >= LONG_PATH;
+        let grams = pays.then(|| Grams::of(&url[start..]));
+        let path = Path { url, start, grams: grams.as_ref() };
+        let mut best = None;
         match &self.trie {
-            None => search.scan(0..self.prefixed as usize, Trie::ROOT_DEPTH),
-            Some(trie) => trie.walk(&url[start..], |range, depth| search.scan(range, depth)),
+            Some(trie) => trie.walk(&url[start..], |range, depth| best = self.scan(path, range, depth, best)),
+            None => best = self.scan(path, 0..self.prefixed as usize, Trie::ROOT_DEPTH, best),
         }
-        if self.entries.len() > self.prefixed as usize {
-            search.try_floating();
-        }
-        search.best
+        self.try_floating(path, best)
     }
 
     /// The rule's pattern in the profile's spelling, which is ASCII.
     pub fn pattern(&self, entry: &Entry) -> &str {
-        str::from_utf8(&self.buffer[entry.start as usize..][..usize::from(entry.written_len)])
-            .unwrap_or_default()
+        str::from_utf8(&self.buffer[entry.start()..][..usize::from(entry.written_len)]).unwrap_or_default()
     }
 
     /// The rules that the file states, in no particular order.
     pub fn stated(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| !entry.is_implied())
     }
-}
 
-impl<'a> Search<'a, '_> {
     /// Tries the rules in `range` whose columns agree with the path. A zero in a column agrees with anything.
     #[inline(always)]
-    fn scan(&mut self, range: Range<usize>, depth: usize) {
-        let Matcher { buffer, entries, prefixed, columns_at, .. } = self.matcher;
-        let window = word_at(self.url, self.start + depth).to_le_bytes();
+    fn scan<'a>(&'a self, path: Path<'_>, range: Range<usize>, depth: usize, mut best: Best<'a>) -> Best<'a> {
+        let heads = self.buffer[self.columns_at as usize..].as_chunks::<HEAD_BYTES>().0;
+        let window = word_at(path.url, path.start + depth).to_le_bytes();
         let mut first = range.start;
         while first < range.end {
-            // Candidates from up to four blocks are gathered first, so that there is one loop to mispredict.
-            let count = (range.end - first).min(4 * WIDTH);
-            let mut candidates = 0;
-            for lane in (0..count).step_by(WIDTH) {
-                let agrees = |column: usize| {
-                    let block = Block::load(
-                        buffer,
-                        *columns_at as usize + column * *prefixed as usize + first + lane,
-                    );
-                    block.is(window[COLUMNS[column]]) | block.is(0)
-                };
-                candidates |= u64::from((agrees(0) & agrees(1) & agrees(2) & agrees(3)).lanes()) << lane;
-            }
-            candidates &= u64::MAX >> (64 - count);
+            let (head, lane) = (&heads[first / WIDTH], first % WIDTH);
+            let agrees = |column: usize| {
+                let block = Block::load(head, column * WIDTH);
+                block.is(window[COLUMNS[column]]) | block.is(0)
+            };
+            let lanes = (agrees(0) & agrees(1) & agrees(2) & agrees(3)).lanes() >> lane;
+            let mut candidates = lanes & !(u32::MAX << (range.end - first).min(WIDTH));
             while candidates != 0 {
-                self.try_prefixed(&entries[first + candidates.trailing_zeros() as usize]);
-                candidates &= candidates - 1;
-            }
-            first += count;
-        }
-    }
-
-    #[inline(always)]
-    fn try_prefixed(&mut self, entry: &'a Entry) {
-        let (buffer, length) = (&self.matcher.buffer, usize::from(entry.prefix_len));
-        let end = self.start + length;
-        // The first and last eight bytes are all of most prefixes, and tell apart most of the rest.
-        let differs =
-            |at: usize| word_at(buffer, entry.start as usize + at) ^ word_at(self.url, self.start + at);
-        let difference =
-            (differs(0) | differs(length.saturating_sub(8))) & !u64::MAX.unbounded_shl(8 * length as u32);
-        let rank = entry.rank();
-        let mut wins = (difference == 0) & (rank > self.best_rank);
-        if wins & (length > 16) {
-            wins = self.url.get(self.start..end) == Some(&buffer[entry.start as usize..][..length]);
-        }
-        if wins & (entry.has_tail() | entry.is_anchored()) {
-            wins = self.rest_matches(entry);
-        }
-        (self.best, self.best_rank) =
-            core::hint::select_unpredictable(wins, (Some(entry), rank), (self.best, self.best_rank));
-    }
-
-    #[inline(always)]
-    fn try_floating(&mut self) {
-        let Matcher { buffer, entries, prefixed, signatures_at, columns_at, .. } = self.matcher;
-        let floating = &entries[*prefixed as usize..];
-        let signatures = buffer[*signatures_at as usize..*columns_at as usize].as_chunks().0;
-        let absent =
-            if floating.len() > FEW_FLOATING { !filters::signature(&self.url[self.start..]) } else { 0 };
-        for (entries, signatures) in floating.chunks(64).zip(signatures.chunks(64)) {
-            let may_match = |signature: &[u8; 8]| u64::from(u64::from_le_bytes(*signature) & absent == 0);
-            let mut candidates =
-                signatures.iter().rev().fold(0, |bits, signature| bits << 1 | may_match(signature));
-            while candidates != 0 {
-                let entry = &entries[candidates.trailing_zeros() as usize];
-                if entry.rank() > self.best_rank && self.rest_matches(entry) {
-                    (self.best, self.best_rank) = (Some(entry), entry.rank());
+                let entry = &self.entries[first + candidates.trailing_zeros() as usize];
+                let prefix = &self.buffer[entry.start()..][..entry.prefix_len.into()];
+                if path.url[path.start..].starts_with(prefix)
+                    && outranks(entry, best)
+                    && (entry.is_plain() || self.rest_matches(entry, &path))
+                {
+                    best = Some(entry);
                 }
                 candidates &= candidates - 1;
             }
+            first += WIDTH - lane;
         }
+        best
+    }
+
+    #[inline(always)]
+    fn try_floating<'a>(&'a self, path: Path<'_>, mut best: Best<'a>) -> Best<'a> {
+        let floating = &self.entries[self.prefixed as usize..];
+        if floating.is_empty() {
+            return best;
+        }
+        let signatures = self.buffer[self.signatures_at as usize..].as_chunks().0;
+        let absent =
+            if floating.len() > FEW_FLOATING { !filters::signature(&path.url[path.start..]) } else { 0 };
+        for (entry, signature) in floating.iter().zip(signatures) {
+            if u128::from_le_bytes(*signature) & absent == 0
+                && outranks(entry, best)
+                && self.rest_matches(entry, &path)
+            {
+                best = Some(entry);
+            }
+        }
+        best
     }
 
     /// Whether the path, which starts with the rule's prefix, goes on as the rule does.
     #[inline(never)]
-    fn rest_matches(&self, entry: &Entry) -> bool {
+    fn rest_matches(&self, entry: &Entry, path: &Path<'_>) -> bool {
         let prefix_len = usize::from(entry.prefix_len);
-        let from = self.start + prefix_len;
+        let from = path.start + prefix_len;
         if !entry.has_tail() {
-            return from == self.url.len();
+            return from == path.url.len();
         }
-        let tail = &self.matcher.buffer[entry.start as usize + prefix_len..];
-        wildcard::matches(
-            tail,
-            usize::from(entry.match_len) - prefix_len,
-            entry.is_anchored(),
-            self.url,
-            from,
-            self.grams,
-        )
+        let (tail, length) =
+            (&self.buffer[entry.start() + prefix_len..], usize::from(entry.match_len) - prefix_len);
+        wildcard::matches(tail, length, entry.is_anchored(), path.url, from, path.grams)
     }
 }

@@ -228,7 +228,7 @@ impl Robots {
     fn decide_url(&self, url: &[u8]) -> Result<Decision<'_>, Error> {
         check_length(url)?;
         match path::if_normal(url, self.profile.policy().unifies_escapes) {
-            Some(start) if !self.verbatim => Ok(self.decide(url, start)),
+            Some(start) if !self.verbatim => Ok(self.decide_inline(url, start)),
             _ => self.decide_unusual_url(url),
         }
     }
@@ -244,7 +244,13 @@ impl Robots {
     }
 
     /// For the path `url[start..]`.
+    #[inline(never)]
     fn decide(&self, url: &[u8], start: usize) -> Decision<'_> {
+        self.decide_inline(url, start)
+    }
+
+    #[inline(always)]
+    fn decide_inline(&self, url: &[u8], start: usize) -> Decision<'_> {
         if self.profile.policy().always_allows_robots_txt && url[start..] == *b"/robots.txt" {
             return Decision::RobotsTxt;
         }

@@ -7,19 +7,19 @@ use url::Position;
 use super::spelling::{Side, escape_at, is_unreserved, respell, stays_bare};
 use crate::Error;
 use crate::http_url::{after_scheme, bad_scheme, is_plain, parse_fully};
-use crate::simd::find_lane;
+use crate::simd::{Block, find_lane};
 
 /// Where the path of an ordinary URL starts. `None` sends the URL to [`normalised`].
 #[inline(always)]
 pub(super) fn if_normal(url: &[u8], unify: bool) -> Option<usize> {
-    let (checked_from, start) = match after_scheme(url) {
+    let start = match after_scheme(url) {
         Some(host) => {
-            let slash = find_lane(url, host, |b| b.is(b'/') | b.is(b'?') | b.is(0));
-            (host - 1, (slash > host).then_some(slash)?)
+            let ends_host = |b: Block| b.is(b'/') | b.is(b'?') | b.is(b'\\') | b.below_or_high(b'$');
+            Some(find_lane(url, host, ends_host)).filter(|&slash| slash > host)?
         }
-        None => (0, 0),
+        None => 0,
     };
-    let is_normal = || is_plain(url, checked_from) || is_spelt_normally(&url[checked_from..], unify);
+    let is_normal = || is_plain(url, start) || is_spelt_normally(&url[start..], unify);
     (url.get(start) == Some(&b'/') && is_normal()).then_some(start)
 }
 

@@ -56,5 +56,5 @@ pub(super) fn is_unreserved(byte: u8) -> bool {
 /// Of the bytes that need care, those that neither the `url` crate nor any profile escapes.
 #[inline]
 pub(super) fn stays_bare(byte: u8) -> bool {
-    matches!(byte, b'!' | b'%' | b'~')
+    matches!(byte, b'!' | b'%' | b'(' | b')' | b'~')
 }

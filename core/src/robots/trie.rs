@@ -114,7 +114,7 @@ impl Growing<'_> {
         let mut counts = [0_u32; 128];
         let mut present = 0_u128;
         for entry in entries.iter_mut() {
-            let byte = self.text[entry.start as usize + depth] & 0x7f;
+            let byte = self.text[entry.start() + depth] & 0x7f;
             entry.branch = if depth < usize::from(entry.prefix_len) { byte } else { 0 };
             counts[usize::from(entry.branch)] += 1;
             present |= 1 << entry.branch;
@@ -157,7 +157,7 @@ impl Growing<'_> {
 
     fn first_difference(&self, entries: &[Entry], from: usize) -> usize {
         let rest = |entry: &Entry| {
-            self.text[entry.start as usize..][..usize::from(entry.prefix_len)].get(from..).unwrap_or_default()
+            self.text[entry.start()..][..usize::from(entry.prefix_len)].get(from..).unwrap_or_default()
         };
         let mut shared = rest(&entries[0]);
         // Files are often sorted, so the last rule is the likeliest to differ.
@@ -173,11 +173,10 @@ impl Growing<'_> {
 
 /// Moves to the front, and counts, the plain rules that can never decide. These entries share one prefix.
 fn set_aside_repeats(entries: &mut [Entry]) -> u32 {
-    let is_plain = |entry: &Entry| !entry.has_tail() && !entry.is_anchored();
-    let best = entries.iter().filter(|entry| is_plain(entry)).map(Entry::rank).max().unwrap_or(0);
+    let best = entries.iter().filter(|entry| entry.is_plain()).map(Entry::rank).max().unwrap_or(0);
     let mut repeats = 0;
     for at in 0..entries.len() {
-        if is_plain(&entries[at]) && entries[at].rank() < best {
+        if entries[at].is_plain() && entries[at].rank() < best {
             entries.swap(repeats, at);
             repeats += 1;
         }
