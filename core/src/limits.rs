@@ -18,6 +18,8 @@ pub const GOOGLEBOT_PAGE_BYTES: usize = 2 << 20;
 pub const GOOGLEBOT_PDF_BYTES: usize = 64 << 20;
 /// Bytes of a response that any other crawler reads: Google's default.
 pub const DEFAULT_PAGE_BYTES: usize = 15 << 20;
+/// Refresh values, and canonical links, that are read in one response. Each costs a URL's length to resolve.
+pub const PAGE_REFERENCES: usize = 100;
 /// Origins that a crawler remembers unless told otherwise.
 pub const DEFAULT_MAX_ORIGINS: usize = 1_000_000;
 /// Seconds that a fetcher sleeps for one visit unless told otherwise.

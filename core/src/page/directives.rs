@@ -51,30 +51,26 @@ impl Directives {
 
     /// Reads one `X-Robots-Tag`. A crawler's name governs the rules up to the next name (inferred).
     pub(super) fn read_header(&mut self, value: &[u8], agent: &Agent) {
-        self.read_list(&String::from_utf8_lossy(value), |name| agent.answers_to(name.as_bytes()));
+        let mut applies = true;
+        for (mut item, following) in items(&String::from_utf8_lossy(value)) {
+            if let Some((name, rules)) =
+                item.split_once(':').filter(|(name, _)| is_crawler_name(name.trim_end()))
+            {
+                let name = name.trim_end();
+                applies =
+                    agent.answers_to(name.as_bytes()) || name == "*" || name.eq_ignore_ascii_case("robots");
+                item = rules.trim_start();
+            }
+            if applies {
+                self.apply(item, following);
+            }
+        }
     }
 
     /// Reads the `content` of a meta tag that is addressed to the crawler.
     #[cfg(feature = "html")]
     pub(super) fn read_meta(&mut self, content: &[u8]) {
-        self.read_list(&String::from_utf8_lossy(content), |_| false);
-    }
-
-    fn read_list(&mut self, list: &str, is_ours: impl Fn(&str) -> bool) {
-        let mut applies = true;
-        let mut items = list.split(',').map(str::trim).peekable();
-        while let Some(mut item) = items.next() {
-            if let Some((name, rules)) =
-                item.split_once(':').filter(|(name, _)| is_crawler_name(name.trim_end()))
-            {
-                let name = name.trim_end();
-                applies = is_ours(name) || name == "*" || name.eq_ignore_ascii_case("robots");
-                item = rules.trim_start();
-            }
-            if applies {
-                self.apply(item, items.peek().copied());
-            }
-        }
+        items(&String::from_utf8_lossy(content)).for_each(|(item, following)| self.apply(item, following));
     }
 
     fn apply(&mut self, item: &str, following: Option<&str>) {
@@ -111,6 +107,12 @@ impl Directives {
         self.notranslate |= is("notranslate");
         self.indexifembedded |= is("indexifembedded");
     }
+}
+
+/// Each item of a list, with the one after it.
+fn items(list: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let mut items = list.split(',').map(str::trim).peekable();
+    core::iter::from_fn(move || Some((items.next()?, items.peek().copied())))
 }
 
 /// Tells `otherbot:` from a rule's name, and from the hour of a date that a comma split.

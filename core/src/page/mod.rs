@@ -20,7 +20,7 @@ pub use directives::Directives;
 use refresh::Refresh;
 
 use crate::redirect::Judged;
-use crate::{Agent, Details, Error, HttpUrl, Outcome, Response, Rule, Time, Verdict};
+use crate::{Agent, Details, Error, HttpUrl, Outcome, Response, Rule, Time, Verdict, limits};
 
 /// What the headers and the body say, before any of it decides.
 #[derive(Default)]
@@ -28,14 +28,25 @@ struct Signals {
     directives: Directives,
     /// The first valid one. The HTML standard ignores the rest.
     refresh: Option<Refresh>,
+    refreshes_read: usize,
     canonicals: Vec<HttpUrl>,
+    canonicals_read: usize,
     soft_404: Option<(Rule, String)>,
 }
 
 impl Signals {
+    fn add_refresh(&mut self, base: &HttpUrl, value: &[u8]) {
+        self.refreshes_read += 1;
+        if self.refresh.is_none() && self.refreshes_read <= limits::PAGE_REFERENCES {
+            self.refresh = Refresh::parse(value, base);
+        }
+    }
+
     fn add_canonical(&mut self, base: &HttpUrl, reference: &[u8]) {
+        self.canonicals_read += 1;
         // Two that differ already cancel out.
         if self.canonicals.len() < 2
+            && self.canonicals_read <= limits::PAGE_REFERENCES
             && let Ok(url) = base.join(reference)
             && !self.canonicals.contains(&url)
         {
@@ -71,7 +82,7 @@ pub(crate) fn judge(
 
     let mut signals = Signals::default();
     response.all("x-robots-tag").for_each(|value| signals.directives.read_header(value, agent));
-    signals.refresh = response.all("refresh").find_map(|value| Refresh::parse(value, url));
+    response.all("refresh").for_each(|value| signals.add_refresh(url, value));
     response.all("link").flat_map(link_header::canonicals).for_each(|link| signals.add_canonical(url, link));
     let mut size_limited = false;
     if let Some(body) = response.body {
@@ -85,7 +96,7 @@ pub(crate) fn judge(
         }
     }
 
-    let Signals { directives, refresh, mut canonicals, soft_404 } = signals;
+    let Signals { directives, refresh, mut canonicals, soft_404, .. } = signals;
     let canonical_url = canonicals.pop().filter(|_| canonicals.is_empty()).map(String::from);
     let mut details = Details { canonical_url, directives, size_limited, ..Details::default() };
     if let Some(Refresh { is_instant, target: Some(target) }) =

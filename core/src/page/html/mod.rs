@@ -8,7 +8,6 @@ use tokens::{Reader, Tag, tokenise};
 use visible::Visible;
 
 use super::link_header::{ALTERNATE_MARKS, is_canonical};
-use super::refresh::Refresh;
 use super::text::PageText;
 use super::{Signals, body};
 use crate::simd::{Block, WIDTH};
@@ -56,7 +55,7 @@ impl Page<'_> {
         if self.signals.refresh.is_none()
             && tag.attribute("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case(b"refresh"))
         {
-            self.signals.refresh = Refresh::parse(content, self.base.as_ref().unwrap_or(self.url));
+            self.signals.add_refresh(self.base.as_ref().unwrap_or(self.url), content);
         }
     }
 
@@ -83,7 +82,7 @@ impl Reader for Page<'_> {
             (b"meta", false) => self.meta(tag),
             (b"link", false) if self.in_head => self.link(tag),
             (b"base", false) if self.base.is_none() => {
-                self.base = tag.attribute("href").and_then(|href| self.url.join(href).ok())
+                self.base = tag.attribute("href").map(|href| self.url.join(href).unwrap_or(self.url.clone()))
             }
             (b"html" | b"head" | b"title" | b"link" | b"script" | b"style" | b"base" | b"noscript", _)
             | (_, true) => {}
