@@ -2,7 +2,7 @@
 
 use alloc::format;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Error;
 
@@ -19,7 +19,11 @@ const FARTHEST: Millis = 1 << 50;
 
 /// A Unix time, to the millisecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Time(Millis);
+pub struct Time(#[serde(deserialize_with = "clamped")] Millis);
+
+fn clamped<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Millis, D::Error> {
+    Millis::deserialize(deserializer).map(|millis| Time::from_unix_millis(millis).0)
+}
 
 impl Time {
     /// From whole Unix milliseconds.

@@ -2,7 +2,7 @@
 
 use alloc::{string::String, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::saved::{self, Kind};
 use crate::{Basis, Canonical, CrawlRate, Directives, Error, Failure, IndexEffect, Named, Outcome, Rule};
@@ -12,9 +12,16 @@ use crate::{Basis, Canonical, CrawlRate, Directives, Error, Failure, IndexEffect
 pub struct Verdict {
     rule: Rule,
     canonical: Canonical,
+    #[serde(default, deserialize_with = "valid_status")]
     status: Option<u16>,
     failure: Option<Failure>,
     details: Option<Arc<Details>>,
+}
+
+fn valid_status<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u16>, D::Error> {
+    let status = Option::<u16>::deserialize(deserializer)?;
+    status.map(|status| classify(status.into())).transpose().map_err(de::Error::custom)?;
+    Ok(status)
 }
 
 /// What a verdict knows beyond its rule.

@@ -1,0 +1,9 @@
+//! Seeded tests of what must hold for any input.
+
+mod matcher;
+mod naive;
+mod pace;
+mod saved;
+mod statuses;
+mod threads;
+mod visits;
