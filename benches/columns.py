@@ -7,11 +7,10 @@ name, a unit, our figure, a rival's name, its figure and the target for rival / 
 import argparse
 import csv
 import gc
-import itertools
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -65,15 +64,22 @@ def read_paths(workload: Path) -> dict[str, list[str]]:
 
 def column_of(pages: list[tuple[str, str]]) -> list[str]:
     """Each URL is an object of its own, as when it is read from a file."""
-    random.Random(1).shuffle(pages)
-    return [origin + path for origin, path in itertools.islice(itertools.cycle(pages), ROWS)]
+    return [origin + path for origin, path in random.Random(1).choices(pages, k=ROWS)]
 
 
-def against_protego(name: str, urls: list[str], robots: Any, loop: Callable[[list[str]], Any]) -> None:
-    theirs = per_row(partial(loop, urls[:PROTEGO_SAMPLE]), PROTEGO_SAMPLE, rounds=3)
-    for kind, container in CONTAINERS.items():
-        ours = per_row(partial(columns.check, container(urls), robots))
-        report(f"{name}, {kind}", ours, f"Protego loop, first {PROTEGO_SAMPLE:,} URLs", theirs, 60)
+def origin_of(url: str) -> str:
+    return url[: url.index("/", len("https://"))]
+
+
+def against_protego(
+    name: str, urls: list[str], robots: Any, loop: Callable[[list[str]], Any], kinds: Iterable[str]
+) -> None:
+    # Fresh copies lie together in memory, so that taking a sample does not slow Protego.
+    sample = [url.encode().decode() for url in urls[:: ROWS // PROTEGO_SAMPLE]]
+    theirs = per_row(partial(loop, sample), len(sample), rounds=3)
+    for kind in kinds:
+        ours = per_row(partial(columns.check, CONTAINERS[kind](urls), robots))
+        report(f"{name}, {kind}", ours, f"Protego loop over {len(sample):,} of the URLs", theirs, 60)
 
 
 def scaling(name: str, work: Callable[[Any], Any], values: list[Any]) -> None:
@@ -108,18 +114,23 @@ def main() -> None:
         urls,
         robots,
         lambda sample: [protego.can_fetch(url, AGENT) for url in sample],
+        CONTAINERS,
     )
 
     # Our figure includes compiling each file. Protego's does not.
     chosen = random.Random(1).sample(sorted(bodies), min(SITES, len(bodies)))
     sites = {f"https://site{number}.example": name for number, name in enumerate(chosen)}
     parsed = {origin: Protego.parse(bodies[name]) for origin, name in sites.items()}
-    against_protego(
-        f"Check a URL, {len(sites)} origins shuffled",
-        column_of([(origin, path) for origin, name in sites.items() for path in paths[name]]),
-        {origin: bodies[name] for origin, name in sites.items()},
-        lambda sample: [parsed[url[: url.index("/", 8)]].can_fetch(url, AGENT) for url in sample],
-    )
+    shuffled = column_of([(origin, path) for origin, name in sites.items() for path in paths[name]])
+    in_turn = sorted(shuffled, key=origin_of)
+    for order, column, kinds in [("in turn", in_turn, ["Arrow"]), ("shuffled", shuffled, ["list", "Arrow"])]:
+        against_protego(
+            f"Check a URL, {len(sites)} origins {order}",
+            column,
+            {origin: bodies[name] for origin, name in sites.items()},
+            lambda sample: [parsed[origin_of(url)].can_fetch(url, AGENT) for url in sample],
+            kinds,
+        )
 
     statuses = random.Random(1).choices(STATUSES, k=ROWS)
     for kind, container in CONTAINERS.items():

@@ -240,10 +240,13 @@ def test_each_origin_has_its_own_file():
         "http://example.com/cart": no_file,
         "https://www.example.com/cart": no_file,
         "https://example.com@other.example/cart": no_file,
+        "https://example.com/": ("allowed", None, None),
+        "https://example.com.test/cart": no_file,
         "https://unfetched.example/": no_file,
         "/cart": ("unknown", None, "missing_scheme"),
     }
-    assert rows(columns.check(list(cases) * 2, files), *ANSWER) == list(cases.values()) * 2
+    urls = [url for url in cases for _ in range(4)] + list(cases)
+    assert rows(columns.check(urls, files), *ANSWER) == [cases[url] for url in urls]
 
 
 def test_bodies_are_compiled_for_the_agent_and_profile():

@@ -2,6 +2,7 @@
 
 mod arrow;
 mod cells;
+mod objects;
 mod origins;
 mod statuses;
 mod table;

@@ -18,13 +18,22 @@ enum File<'a> {
     Compiled(Cow<'a, core::Robots>),
 }
 
+struct Start {
+    text: Box<[u8]>,
+    file: Option<usize>,
+}
+
 pub struct Origins<'a> {
     agent: Agent,
     profile: Option<Profile>,
     files: Vec<File<'a>>,
     by_origin: HashMap<String, usize>,
-    /// What each spelling of a scheme and authority led to, so that it is parsed once.
-    by_start: HashMap<Box<[u8]>, Option<usize>>,
+    /// Each spelling of a scheme and authority, as a place in `starts`, so that it is parsed once.
+    by_start: HashMap<Box<[u8]>, usize>,
+    starts: Vec<Start>,
+    /// The start of the URL before, which is tried first while one origin's URLs come together.
+    latest: usize,
+    in_a_run: bool,
 }
 
 impl<'a> Origins<'a> {
@@ -45,12 +54,21 @@ impl<'a> Origins<'a> {
                 _ => return Err(wrong_type("a Robots, a file's body or None for each origin", file)),
             });
         }
-        Ok(Self { agent, profile, files, by_origin, by_start: HashMap::default() })
+        Ok(Self {
+            agent,
+            profile,
+            files,
+            by_origin,
+            by_start: HashMap::default(),
+            starts: Vec::new(),
+            latest: 0,
+            in_a_run: false,
+        })
     }
 
     #[inline]
     pub fn governing(&mut self, url: &[u8]) -> Result<Option<&core::Robots>, Error> {
-        let known = start_of(url).and_then(|start| self.by_start.get(start).copied());
+        let known = self.known_start(url).map(|start| start.file);
         let Some(place) = known.map_or_else(|| self.look_up(url), Ok)? else { return Ok(None) };
         let file = &mut self.files[place];
         if let File::Body(body) = file {
@@ -59,11 +77,24 @@ impl<'a> Origins<'a> {
         Ok(if let File::Compiled(robots) = file { Some(robots) } else { None })
     }
 
+    #[inline]
+    fn known_start(&mut self, url: &[u8]) -> Option<&Start> {
+        if !(self.in_a_run && url.starts_with(&self.starts[self.latest].text)) {
+            let found = *self.by_start.get(start_of(url)?)?;
+            (self.in_a_run, self.latest) = (found == self.latest, found);
+        }
+        Some(&self.starts[self.latest])
+    }
+
     fn look_up(&mut self, url: &[u8]) -> Result<Option<usize>, Error> {
         let place = |url: &[u8]| Ok(self.by_origin.get(&*HttpUrl::parse(url)?.origin()).copied());
         // A start that parses alone holds the whole authority, so every URL with that start shares its origin.
         match start_of(url).map(|start| (start, place(start))) {
-            Some((start, Ok(found))) => Ok(*self.by_start.entry(start.into()).or_insert(found)),
+            Some((start, Ok(file))) => {
+                self.by_start.insert(start.into(), self.starts.len());
+                self.starts.push(Start { text: start.into(), file });
+                Ok(file)
+            }
             _ => place(url),
         }
     }

@@ -81,10 +81,17 @@ pub fn classify_column(
     let mut distinct = Distinct::new();
     let positions: Vec<_> = py.detach(|| {
         let cell = |column: &Option<Vec<_>>, row| column.as_ref().map_or(Recorded::Nothing, |all| all[row]);
-        let rows = (0..length).map(|row| {
-            let status = cell(&statuses, row);
+        let mut judge = |status: Recorded, error| {
             let status = if from_log { status.as_logged() } else { status };
-            distinct.position(classify_recorded(status, cell(&errors, row)).map(|verdict| verdict.code()))
+            distinct.position(classify_recorded(status, error).map(|verdict| verdict.code()))
+        };
+        // Most rows hold a status alone.
+        let mut by_status = [None; 1000];
+        let rows = (0..length).map(|row| match (cell(&statuses, row), cell(&errors, row)) {
+            (status @ Recorded::Number(number @ 0..1000), error @ Recorded::Nothing) => {
+                *by_status[number as usize].get_or_insert_with(|| judge(status, error))
+            }
+            (status, error) => judge(status, error),
         });
         rows.collect()
     });

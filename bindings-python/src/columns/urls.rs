@@ -57,7 +57,7 @@ struct Checker<'a> {
 const NO_RULE: Row = Ok((true, None));
 
 impl Files<'_> {
-    #[inline]
+    #[inline(always)]
     fn check(&mut self, cell: Cell<'_>) -> Row {
         let url = match cell {
             Cell::Null | Cell::Text([]) => return Err(Unchecked::Missing),
@@ -76,7 +76,7 @@ impl Files<'_> {
 impl Reader for Checker<'_> {
     type Answer = u32;
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, cell: Cell<'_>) -> u32 {
         match self.files.check(cell) {
             NO_RULE => self.no_rule,

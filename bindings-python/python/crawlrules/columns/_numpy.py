@@ -11,7 +11,8 @@ from ._library import Column, Field
 def read(column: Any) -> Column:
     if column.dtype.kind in "iuf":
         return np.ma.filled(column.astype(np.float64, copy=False), np.nan), None
-    return column.tolist(), None
+    holds_objects = column.dtype == object and not np.ma.is_masked(column)
+    return column.flat if holds_objects else column.tolist(), None
 
 
 def table(fields: list[Field], positions: Positions, inputs: list[Any]) -> dict[str, Any]:

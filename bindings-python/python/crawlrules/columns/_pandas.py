@@ -17,7 +17,7 @@ def read(column: Any) -> Column:
         return values.__arrow_array__(), None
     if values.dtype.kind in "iuf":
         return values.to_numpy(np.float64, na_value=np.nan), None
-    return np.asarray(values, object).tolist(), None
+    return np.asarray(values, object).flat, None
 
 
 def table(fields: list[Field], positions: Positions, inputs: list[Any]) -> Any:
