@@ -3,7 +3,7 @@
 use crawlrules_core as core;
 use crawlrules_core::{Action, Agent, FetchKind, Phase, Profile, Time, VisitOptions, WaitReason, limits};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyString, PyTuple, PyType};
 
 use crate::arguments::{Received, Seconds, Text, named};
 use crate::client_error;
@@ -115,6 +115,30 @@ impl Step {
 
 #[pymethods]
 impl Step {
+    #[new]
+    #[allow(clippy::too_many_arguments, reason = "one for each field")]
+    fn new(
+        action: &str,
+        url: Option<Py<PyString>>,
+        kind: Option<&str>,
+        max_bytes: Option<usize>,
+        public_only: Option<bool>,
+        send_credentials: Option<bool>,
+        until: Option<f64>,
+        reason: Option<&str>,
+    ) -> PyResult<Self> {
+        let action = Member(action.parse().or_raise()?);
+        let (kind, reason) = (named(kind)?.map(Member), named(reason)?.map(Member));
+        Ok(Self { action, url, kind, max_bytes, public_only, send_credentials, until, reason })
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        let names =
+            ["action", "url", "kind", "max_bytes", "public_only", "send_credentials", "until", "reason"];
+        let values = names.into_iter().map(|name| this.getattr(name)).collect::<PyResult<Vec<_>>>()?;
+        Ok((this.get_type(), PyTuple::new(this.py(), values)?))
+    }
+
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         describe(this, &["action", "kind", "url", "until", "reason"])
     }

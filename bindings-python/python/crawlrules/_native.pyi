@@ -154,6 +154,17 @@ class Crawler:
 # `| Any` stands for None under another action, without making every caller check for it.
 @final
 class Step:
+    def __new__(
+        cls,
+        action: str,
+        url: str | None,
+        kind: str | None,
+        max_bytes: int | None,
+        public_only: bool | None,
+        send_credentials: bool | None,
+        until: float | None,
+        reason: str | None,
+    ) -> Self: ...
     @property
     def action(self) -> Action: ...
     @property
