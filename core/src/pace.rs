@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::response::LONGEST_RETRY_AFTER;
-use crate::time::{MINUTE, Millis};
+use crate::time::{MINUTE, Millis, SECOND};
 use crate::{CrawlRate, Time};
 
 const FIRST_GAP_MILLIS: f64 = 100.0;
@@ -22,6 +22,11 @@ const RECOVERY: f64 = 0.97;
 /// After this many successes in a row the doubling is undone, and recovery can be bolder.
 const STEADY_STREAK: u32 = 24;
 const STEADY_RECOVERY: f64 = 0.9;
+/// The pause when failures come back after successes. With none, a crawl would spend all that a host's
+/// token bucket saved up, and so stay at its limit and not below it.
+const REST: Millis = 2 * SECOND;
+/// Below this share, earlier failures are forgotten. One fades to it in about 110 successes.
+const RECENT_FAILING_SHARE: f64 = 0.001;
 /// A slow-down halves with each such spell free of failures, even with no requests.
 const QUIET_HALF_LIFE: Millis = 10 * MINUTE;
 
@@ -47,7 +52,7 @@ impl Pace {
         1.0 / f64::from(1_u32 << (now.since(self.slowed_at) / QUIET_HALF_LIFE).min(31))
     }
 
-    /// When the host's `Retry-After` ends, if that is still ahead.
+    /// When the host's `Retry-After` or its rest ends, if that is still ahead.
     pub fn held_until(&mut self, now: Time) -> Option<Time> {
         // A clock that stepped back must not lengthen the wait without end.
         self.retry_after = self.retry_after.map(|until| until.min(now.plus(LONGEST_RETRY_AFTER)));
@@ -79,6 +84,12 @@ impl Pace {
             CrawlRate::SlowDown => {
                 let fading = self.fading(now);
                 let factor = if started < self.slowed_at { SLOW_DOWN_AGAIN } else { SLOW_DOWN };
+                if self.streak > 0
+                    && started >= self.slowed_at
+                    && self.failing_share * fading > RECENT_FAILING_SHARE
+                {
+                    self.retry_after = self.retry_after.max(Some(now.plus(REST)));
+                }
                 self.failing_share = self.failing_share * fading * RECOVERY + (1.0 - RECOVERY);
                 let gap = (self.gap_millis * fading * factor).max(FIRST_GAP_MILLIS);
                 self.gap_millis = gap.min(self.failing_share * LONGEST_GAP_MILLIS);

@@ -79,13 +79,16 @@ fn a_crawl_settles_below_the_hosts_limit_and_recovers_with_it() {
         (1.0, 16, 2000),
         (5.0, 1, 100),
         (5.0, 8, 400),
+        (2.0, 4, 50),
+        (10.0, 1, 20),
         (20.0, 16, 400),
     ] {
         let limiters = [
             ("short window", window(rate, if rate < 1.0 { 5 * SECOND } else { SECOND })),
             ("10 s window", window(rate, 10 * SECOND)),
             ("bucket of 1", token_bucket(rate, 1.0)),
-            ("bucket of 10", token_bucket(rate, 10.0)),
+            ("1 s bucket", token_bucket(rate, rate.max(1.0))),
+            ("deep bucket", token_bucket(rate, 10.0)),
         ];
         for (limiter, mut admits) in limiters {
             let log =
@@ -95,7 +98,7 @@ fn a_crawl_settles_below_the_hosts_limit_and_recovers_with_it() {
             let full_pace = workers as f64 * SECOND as f64 / latency as f64;
             let share_of_full = log.per_second(recovered..end, |_| true) / full_pace;
             // A deep bucket saves up whatever a slow spell leaves, so a crawl settles at its rate, plus refusals.
-            let ceiling = if limiter == "bucket of 10" { 1.15 } else { 1.0 };
+            let ceiling = if limiter == "deep bucket" { 1.15 } else { 1.0 };
             if !((0.2..ceiling).contains(&share_of_limit) && failing < 0.3 && share_of_full > 0.97) {
                 misses.push(format!(
                     "{rate}/s, {limiter}, {workers} workers: {share_of_limit:.2} of the limit, \
