@@ -20,8 +20,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-from crawlrules import Robots, columns
 from protego import Protego
+
+from crawlrules import Robots, columns
 
 ROWS = 1_000_000
 PROTEGO_SAMPLE = 20_000

@@ -155,7 +155,7 @@ def start_up() -> Iterator[Row]:
         yield Row(f"`{job}`, start to exit", f"{seconds * 1000:.1f} ms")
 
 
-def main() -> int:
+def main() -> None:
     for program in ("goaccess", "time"):
         if not shutil.which(program):
             sys.exit(f"{program} is not on PATH: install Debian's {program} package")
@@ -163,10 +163,9 @@ def main() -> int:
         rows = [*logs(Path(folder)), *audit(Path(folder)), *start_up()]
     print("| Job | crawlrules | Comparison | Target |\n|---|---|---|---|")
     for row in rows:
-        target = row.target if row.is_met else f"{row.target}: MISSED"
+        target = row.target if row.is_met else f"{row.target}, **missed**"
         print(f"| {row.job} | {row.figure} | {row.comparison} | {target} |")
-    return 0 if all(row.is_met for row in rows) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -4,31 +4,18 @@
 //
 // Each row of the workload is a file's name, a crawler and a URL.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-
 import standIn from "crawlrules/robots-parser";
 import original from "robots-parser";
 
+import { ORIGIN, readWorkload } from "./measure.mjs";
+
 const ROUNDS = 7;
 
-const [corpus, workload] = process.argv.slice(2);
-if (workload === undefined) {
-  console.error("usage: node benches/stand_ins.mjs CORPUS_FOLDER WORKLOAD.tsv");
-  process.exit(2);
-}
-
-const byName = new Map();
-for (const row of readFileSync(workload, "utf8").trim().split("\n")) {
-  const [name, agent, url] = row.split("\t");
-  if (!byName.has(name)) {
-    const body = readFileSync(join(corpus, name), "utf8");
-    byName.set(name, { base: new URL("/robots.txt", url).href, body, agent, urls: [] });
-  }
-  // A copy, because V8 would keep each URL as a slice of the whole workload, which no crawler has.
-  byName.get(name).urls.push(Buffer.from(url).toString());
-}
-const files = [...byName.values()];
+const files = readWorkload().map(({ text, ...file }) => ({
+  ...file,
+  base: `${ORIGIN}/robots.txt`,
+  body: text,
+}));
 const checks = files.reduce((sum, { urls }) => sum + urls.length, 0);
 
 function timed(work) {

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import protego
+
 from crawlrules.protego import Protego
 from crawlrules.robotparser import RobotFileParser
 

@@ -21,8 +21,4 @@ jobs:
         with:
           node-version: 20
       - run: rustup update stable
-      - name: Install what the C tests need
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y cmake pkg-config libcurl4-openssl-dev libxml2-dev zlib1g-dev
       - run: bash .ci/run

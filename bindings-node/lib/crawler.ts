@@ -2,7 +2,7 @@
 
 import { checked, type ClientError, describeError, flatHeaders, type HeadersInput } from "./arguments.js";
 import type { ErrorDomain, FetchKind, Phase, Profile, WaitReason } from "./names.js";
-import { type Handle, native, type Text } from "./native.js";
+import { type Handle, native, own, type Text } from "./native.js";
 import { type Hop, unpackHops, unpackIfAny, type Verdict } from "./verdict.js";
 
 const { visitNew, visitNext, visitFetchUrl, visitRespond, visitVerdict } = native;
@@ -45,6 +45,7 @@ export interface WaitStep {
 /** What a visit needs next. */
 export type Step = FetchStep | WaitStep | { readonly action: "done" };
 
+const INTERNAL = Symbol("internal");
 const DONE: Step = Object.freeze({ action: "done" });
 
 /** Remembers each origin's robots.txt and each host's pace, for any number of visits at once. */
@@ -54,13 +55,13 @@ export class Crawler {
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(agent: string = "Googlebot", options?: CrawlerOptions) {
     const { profile, maxOrigins } = checked(options);
-    this.#handle = native.crawlerNew(agent, profile, maxOrigins);
+    this.#handle = own(this, native.crawlerNew(agent, profile, maxOrigins));
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): Crawler {
     const crawler = new Crawler();
-    crawler.#handle = native.crawlerLoad(data);
+    crawler.#handle = own(crawler, native.crawlerLoad(data));
     return crawler;
   }
 
@@ -72,7 +73,7 @@ export class Crawler {
   /** Starts a visit to a full http or https URL. */
   visit(url: Text, options?: VisitOptions): Visit {
     const { maxWait, private: isPrivate = false } = checked(options);
-    return new Visit(visitNew(this.#handle, url, maxWait, isPrivate));
+    return new Visit(INTERNAL, visitNew(this.#handle, url, maxWait, isPrivate));
   }
 
   /** Which robots.txt rules are in force for a URL's origin. */
@@ -114,14 +115,14 @@ export class Visit {
   readonly #handle: Handle<"visit">;
 
   /** @internal */
-  constructor(handle: Handle<"visit">) {
-    if (typeof handle !== "object") throw new TypeError("start a visit with crawler.visit(url)");
-    this.#handle = handle;
+  constructor(key: symbol, handle: Handle<"visit">) {
+    if (key !== INTERNAL) throw new TypeError("start a visit with crawler.visit(url)");
+    this.#handle = own(this, handle);
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): Visit {
-    return new Visit(native.visitLoad(data));
+    return new Visit(INTERNAL, native.visitLoad(data));
   }
 
   /** A finished visit as bytes. */

@@ -6,8 +6,8 @@ import type { Phase } from "./names.js";
 export type Text = string | Uint8Array;
 
 /** @internal A native object of one kind. */
-export type Handle<Kind extends string> = { readonly kind: Kind };
-/** @internal A verdict's code, or JSON of the code and the details. No verdict is 0. */
+export type Handle<Kind extends string> = number & { readonly kind: Kind };
+/** @internal A verdict's code, or a string of the code and the details. No verdict is 0. */
 export type Packed = number | string;
 
 type Maybe<T> = T | null | undefined;
@@ -31,6 +31,7 @@ type Saving<Kind extends string> = Record<`${Kind}Save`, (self: Handle<Kind>) =>
 interface Functions {
   constants(): string;
   emptyCall(): void;
+  free(handle: number): void;
   describeVerdict(code: number): string;
   classify(status: number): number;
   classifyError(error: string): number;
@@ -108,3 +109,11 @@ export const native: Functions &
 /** @internal */
 export const constants: { version: string; userAgent: string; maxWait: number; errorLinks: number } =
   JSON.parse(native.constants());
+
+const owners = new FinalizationRegistry(native.free);
+
+/** @internal Frees the native object once `owner` has been collected. */
+export function own<Held extends number>(owner: object, handle: Held): Held {
+  owners.register(owner, handle);
+  return handle;
+}

@@ -2,7 +2,7 @@
 
 import { checked, type ClientError, describeError, flatHeaders, type HeadersInput } from "./arguments.js";
 import type { Canonical, ErrorDomain, FetchKind, Phase, Profile, UrlState } from "./names.js";
-import { type Handle, native, type Text } from "./native.js";
+import { type Handle, native, own, type Text } from "./native.js";
 import { Robots } from "./robots.js";
 import { type Hop, repack, unpack, unpackHops, unpackIfAny, type Verdict } from "./verdict.js";
 
@@ -32,13 +32,13 @@ export class RedirectChain {
 
   constructor(url: Text, options?: { kind?: FetchKind; private?: boolean }) {
     const { kind, private: isPrivate = false } = checked(options);
-    this.#handle = native.chainNew(url, kind, isPrivate);
+    this.#handle = own(this, native.chainNew(url, kind, isPrivate));
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): RedirectChain {
     const chain = new RedirectChain("http://localhost/");
-    chain.#handle = native.chainLoad(data);
+    chain.#handle = own(chain, native.chainLoad(data));
     return chain;
   }
 
@@ -86,13 +86,13 @@ export class RobotsCache {
   #handle: Handle<"cache">;
 
   constructor(agent: string = "Googlebot", options?: { profile?: Profile | null }) {
-    this.#handle = native.cacheNew(agent, checked(options).profile);
+    this.#handle = own(this, native.cacheNew(agent, checked(options).profile));
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): RobotsCache {
     const cache = new RobotsCache();
-    cache.#handle = native.cacheLoad(data);
+    cache.#handle = own(cache, native.cacheLoad(data));
     return cache;
   }
 
@@ -177,13 +177,13 @@ export class History {
 
   /** `indexed` says that the URL was indexed before its first verdict. */
   constructor(options?: { indexed?: boolean }) {
-    this.#handle = native.historyNew(checked(options).indexed ?? false);
+    this.#handle = own(this, native.historyNew(checked(options).indexed ?? false));
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): History {
     const history = new History();
-    history.#handle = native.historyLoad(data);
+    history.#handle = own(history, native.historyLoad(data));
     return history;
   }
 

@@ -1,6 +1,6 @@
 /** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
 
-import { type Handle, native, type Text } from "./native.js";
+import { type Handle, native, own, type Text } from "./native.js";
 
 // The addon is called directly, because a Robots object between would slow each check.
 const { robotsNew, robotsAllowed, robotsLine } = native;
@@ -22,19 +22,6 @@ function parseUrl(url: string | URL): { origin: string; path: string } | undefin
   }
 }
 
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(64 * 1024);
-
-/**
- * The body's bytes, good until the next call. V8 encodes quicker than the addon, and replaces the lone
- * surrogates that the addon would refuse.
- */
-function briefBytes(body: Text): Uint8Array {
-  if (typeof body !== "string") return body;
-  const { read, written } = encoder.encodeInto(body, scratch);
-  return read === body.length ? scratch.subarray(0, written) : encoder.encode(body);
-}
-
 class RobotsFile implements robotsParser.Robot {
   readonly #url: string | URL;
   readonly #body: Text;
@@ -46,7 +33,8 @@ class RobotsFile implements robotsParser.Robot {
 
   constructor(url: string | URL, contents?: Text | null) {
     this.#url = url;
-    this.#body = contents ?? "";
+    // The addon refuses lone surrogates, which the original takes.
+    this.#body = typeof contents === "string" ? contents.toWellFormed() : (contents ?? "");
     this.#prefix = PLAIN_ORIGIN.exec(String(url))?.[0];
   }
 
@@ -55,8 +43,8 @@ class RobotsFile implements robotsParser.Robot {
     const agent = ua || "*";
     if (agent === this.#lastAgent) return this.#last!;
     const robots =
-      this.#byAgent?.get(agent) ?? robotsNew(briefBytes(this.#body), agent.trim() || "*", null, false);
-    if (this.#last) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
+      this.#byAgent?.get(agent) ?? own(this, robotsNew(this.#body, agent.trim() || "*", null, false));
+    if (this.#last !== undefined) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
     this.#lastAgent = agent;
     return (this.#last = robots);
   }
@@ -102,7 +90,7 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   getPreferredHost(): string | null {
-    return JSON.parse(native.extras(briefBytes(this.#body), "*")).host?.toLowerCase() ?? null;
+    return JSON.parse(native.extras(this.#body, "*")).host?.toLowerCase() ?? null;
   }
 }
 

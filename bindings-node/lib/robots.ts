@@ -2,7 +2,7 @@
 
 import { checked, listOf } from "./arguments.js";
 import type { LintCode, Profile, Severity } from "./names.js";
-import { type Handle, native, type Text } from "./native.js";
+import { type Handle, native, own, type Text } from "./native.js";
 
 const { robotsAllowed, robotsAllowedLines } = native;
 
@@ -62,13 +62,13 @@ export class Robots {
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(body: Text, agent: string = "Googlebot", options?: RobotsOptions) {
     const { profile, verbatim = false } = checked(options);
-    this.#handle = native.robotsNew(body, agent, profile, verbatim);
+    this.#handle = own(this, native.robotsNew(body, agent, profile, verbatim));
   }
 
   /** @internal */
   static of(handle: Handle<"robots">): Robots {
     const robots = new Robots("");
-    robots.#handle = handle;
+    robots.#handle = own(robots, handle);
     return robots;
   }
 
@@ -110,11 +110,6 @@ export class Robots {
   /** The answer with its deciding line, rule and cause. */
   explain(url: Text): Explanation {
     return JSON.parse(native.robotsExplain(this.#handle, url));
-  }
-
-  /** @internal The deciding line alone, or 0. */
-  decidingLine(url: Text): number {
-    return native.robotsLine(this.#handle, url);
   }
 
   get #facts(): Facts {

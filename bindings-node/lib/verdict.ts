@@ -78,7 +78,6 @@ export interface Hop {
 type Details = Record<string, any>;
 
 function assemble(base: Verdict, details: Details): Verdict {
-  const found = details.directives;
   return Object.freeze({
     outcome: base.outcome,
     index: base.index,
@@ -91,24 +90,30 @@ function assemble(base: Verdict, details: Details): Verdict {
     basis: base.basis,
     explanation: base.explanation,
     evidence: details.evidence,
-    target: details.target,
-    canonicalUrl: details.canonical_url,
-    directives: Object.freeze({
-      noindex: found.noindex,
-      nofollow: found.nofollow,
-      nosnippet: found.nosnippet,
-      noimageindex: found.noimageindex,
-      notranslate: found.notranslate,
-      indexifembedded: found.indexifembedded,
-      maxSnippet: found.max_snippet,
-      maxImagePreview: found.max_image_preview,
-      maxVideoPreview: found.max_video_preview,
-      unavailableAfter: found.unavailable_after,
-    }),
-    sizeLimited: details.size_limited,
+    target: details.target ?? null,
+    canonicalUrl: details.canonical_url ?? null,
+    directives: details.directives ? directivesOf(details.directives) : base.directives,
+    sizeLimited: details.size_limited ?? false,
   });
 }
 
+function directivesOf(found: Details): Directives {
+  return Object.freeze({
+    noindex: found.noindex,
+    nofollow: found.nofollow,
+    nosnippet: found.nosnippet,
+    noimageindex: found.noimageindex,
+    notranslate: found.notranslate,
+    indexifembedded: found.indexifembedded,
+    maxSnippet: found.max_snippet,
+    maxImagePreview: found.max_image_preview,
+    maxVideoPreview: found.max_video_preview,
+    unavailableAfter: found.unavailable_after,
+  });
+}
+
+// Verdicts are frozen, so one object serves every call for a code or a status.
+const byStatus = Array.from<Verdict | undefined>({ length: 1000 });
 const byCode = new Map<number, Verdict>();
 
 function ofCode(code: number): Verdict {
@@ -124,7 +129,10 @@ const detailed = ([code, details]: [number, Details]): Verdict => assemble(ofCod
 
 /** @internal */
 export function unpack(packed: Packed): Verdict {
-  return typeof packed === "number" ? ofCode(packed) : detailed(JSON.parse(packed));
+  if (typeof packed === "number") return ofCode(packed);
+  if (packed[0] === "[") return detailed(JSON.parse(packed));
+  const space = packed.indexOf(" ");
+  return assemble(ofCode(Number(packed.slice(0, space))), { evidence: packed.slice(space + 1) });
 }
 
 /** @internal */
@@ -147,7 +155,9 @@ export function repack({ rule, canonical, status, failure }: Verdict): string {
 
 /** The verdict for an HTTP status from 100 to 999. */
 export function classify(status: number): Verdict {
-  return ofCode(native.classify(status));
+  return (
+    (typeof status === "number" && byStatus[status]) || (byStatus[status] = ofCode(native.classify(status)))
+  );
 }
 
 /**

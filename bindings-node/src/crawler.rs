@@ -1,13 +1,15 @@
 //! Crawlers, visits and their steps.
 
 use crawlrules_core::{Agent, Crawler, FetchKind, Named, Step, Visit, VisitOptions, limits};
-use napi::bindgen_prelude::{Buffer, Either, External};
+use napi::bindgen_prelude::{Buffer, Either};
 use napi::{Env, Result};
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::arguments::{Number, Text, client_error, named, with_response};
+use crate::arguments::{Number, client_error, named, with_response};
+use crate::handles::{Held, keep};
 use crate::results::{OrThrow, Packed, hops_json, millis, pack};
+use crate::text::{Text, Url};
 
 #[napi(catch_unwind)]
 pub fn crawler_new(
@@ -15,64 +17,65 @@ pub fn crawler_new(
     agent: Text<'_>,
     profile: Option<Text<'_>>,
     max_origins: Option<Number>,
-) -> Result<External<Crawler>> {
+) -> Result<u32> {
     let max_origins = max_origins.map(|count| count.whole(env)).transpose()?;
     let max_origins = max_origins.map_or(limits::DEFAULT_MAX_ORIGINS, |count| count.try_into().unwrap_or(0));
     let agent = Agent::new(agent.as_str(env)?).or_throw(env)?;
-    Crawler::for_agent(agent, named(env, profile)?, max_origins).map(External::new).or_throw(env)
+    keep(env, Crawler::for_agent(agent, named(env, profile)?, max_origins).or_throw(env)?, 0)
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_facts(crawler: &External<Crawler>) -> String {
+pub fn crawler_facts(crawler: Held<Crawler>) -> String {
+    let crawler = crawler.borrow();
     json!({"agent": crawler.agent(), "profile": crawler.profile(), "originCount": crawler.origin_count()})
         .to_string()
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_phase(
-    env: &Env,
-    crawler: &External<Crawler>,
-    now: Number,
-    url: Text<'_>,
-) -> Result<&'static str> {
+pub fn crawler_phase(env: &Env, crawler: Held<Crawler>, now: Number, url: Text<'_>) -> Result<&'static str> {
+    let crawler = crawler.borrow();
     crawler.phase(now.time(env)?, url).map(Named::name).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_save(crawler: &External<Crawler>) -> Buffer {
+pub fn crawler_save(crawler: Held<Crawler>) -> Buffer {
+    let crawler = crawler.borrow();
     crawler.save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_load(env: &Env, data: Text<'_>) -> Result<External<Crawler>> {
-    Crawler::load(data.as_ref()).map(External::new).or_throw(env)
+pub fn crawler_load(env: &Env, data: Text<'_>) -> Result<u32> {
+    keep(env, Crawler::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_save_origin(env: &Env, crawler: &External<Crawler>, url: Text<'_>) -> Result<Buffer> {
+pub fn crawler_save_origin(env: &Env, crawler: Held<Crawler>, url: Text<'_>) -> Result<Buffer> {
+    let crawler = crawler.borrow();
     crawler.save_origin(url).map(Buffer::from).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_load_origin(env: &Env, crawler: &External<Crawler>, data: Text<'_>) -> Result<()> {
+pub fn crawler_load_origin(env: &Env, crawler: Held<Crawler>, data: Text<'_>) -> Result<()> {
+    let crawler = crawler.borrow();
     crawler.load_origin(data.as_ref()).or_throw(env)
 }
 
 #[napi(catch_unwind)]
 pub fn visit_new(
     env: &Env,
-    crawler: &External<Crawler>,
-    url: Text<'_>,
+    crawler: Held<Crawler>,
+    url: Url,
     max_wait: Option<Number>,
     private: bool,
-) -> Result<External<Visit>> {
+) -> Result<u32> {
     let options = VisitOptions { max_wait: max_wait.map(|millis| millis.0 / 1000.0), private };
-    crawler.visit_with(url.as_ref(), options).map(External::new).or_throw(env)
+    keep(env, url.with(|url| crawler.borrow().visit_with(url, options).or_throw(env))?, 0)
 }
 
 /// 0 when done; a fetch as `max_bytes * 8` plus three flags; a wait as JSON.
 #[napi(catch_unwind)]
-pub fn visit_next(env: &Env, visit: &mut External<Visit>, now: Number) -> Result<Either<u32, String>> {
+pub fn visit_next(env: &Env, visit: Held<Visit>, now: Number) -> Result<Either<u32, String>> {
+    let mut visit = visit.borrow_mut();
     Ok(match visit.next(now.time(env)?) {
         Step::Done => Either::A(0),
         Step::Fetch(fetch) => {
@@ -89,65 +92,75 @@ pub fn visit_next(env: &Env, visit: &mut External<Visit>, now: Number) -> Result
 
 /// The URL of the fetch that `visit_next` has just given.
 #[napi(catch_unwind)]
-pub fn visit_fetch_url(env: &Env, visit: &mut External<Visit>, now: Number) -> Result<String> {
+pub fn visit_fetch_url(env: &Env, visit: Held<Visit>, now: Number) -> Result<String> {
+    let mut visit = visit.borrow_mut();
     Ok(if let Step::Fetch(fetch) = visit.next(now.time(env)?) { fetch.url.into() } else { String::new() })
 }
 
 #[napi(catch_unwind)]
 pub fn visit_respond(
     env: &Env,
-    visit: &mut External<Visit>,
+    visit: Held<Visit>,
     now: Number,
     status: Number,
     headers: Option<Vec<Text<'_>>>,
     body: Option<Text<'_>>,
     error: Option<Text<'_>>,
 ) -> Result<()> {
+    let mut visit = visit.borrow_mut();
     let now = now.time(env)?;
     with_response(env, status, headers, body, error, |response| visit.respond(now, response))
 }
 
 #[napi(catch_unwind)]
-pub fn visit_fail(env: &Env, visit: &mut External<Visit>, now: Number, error: Text<'_>) -> Result<()> {
+pub fn visit_fail(env: &Env, visit: Held<Visit>, now: Number, error: Text<'_>) -> Result<()> {
+    let mut visit = visit.borrow_mut();
     visit.fail(now.time(env)?, client_error(env, &error)?).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn visit_cancel(visit: &mut External<Visit>) {
+pub fn visit_cancel(visit: Held<Visit>) {
+    let mut visit = visit.borrow_mut();
     visit.cancel();
 }
 
 #[napi(catch_unwind)]
-pub fn visit_done(visit: &External<Visit>) -> bool {
+pub fn visit_done(visit: Held<Visit>) -> bool {
+    let visit = visit.borrow();
     visit.is_done()
 }
 
 #[napi(catch_unwind)]
-pub fn visit_verdict(visit: &External<Visit>, own: bool) -> Packed {
+pub fn visit_verdict(visit: Held<Visit>, own: bool) -> Packed {
+    let visit = visit.borrow();
     pack(if own { visit.own_verdict() } else { visit.verdict() })
 }
 
 #[napi(catch_unwind)]
-pub fn visit_url(visit: &External<Visit>, last: bool) -> String {
+pub fn visit_url(visit: Held<Visit>, last: bool) -> String {
+    let visit = visit.borrow();
     if last { visit.final_url() } else { visit.url() }.into()
 }
 
 #[napi(catch_unwind)]
-pub fn visit_hops(visit: &External<Visit>) -> String {
+pub fn visit_hops(visit: Held<Visit>) -> String {
+    let visit = visit.borrow();
     hops_json(visit.hops())
 }
 
 #[napi(catch_unwind)]
-pub fn visit_retry_at(visit: &External<Visit>) -> Option<f64> {
+pub fn visit_retry_at(visit: Held<Visit>) -> Option<f64> {
+    let visit = visit.borrow();
     millis(visit.retry_at())
 }
 
 #[napi(catch_unwind)]
-pub fn visit_save(env: &Env, visit: &External<Visit>) -> Result<Buffer> {
+pub fn visit_save(env: &Env, visit: Held<Visit>) -> Result<Buffer> {
+    let visit = visit.borrow();
     visit.save().map(Buffer::from).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn visit_load(env: &Env, data: Text<'_>) -> Result<External<Visit>> {
-    Visit::load(data.as_ref()).map(External::new).or_throw(env)
+pub fn visit_load(env: &Env, data: Text<'_>) -> Result<u32> {
+    keep(env, Visit::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
 }

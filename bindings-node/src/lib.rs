@@ -7,7 +7,9 @@
 
 pub mod arguments;
 pub mod crawler;
+pub mod handles;
 pub mod parts;
 pub mod results;
 pub mod robots;
+pub mod text;
 pub mod verdict;

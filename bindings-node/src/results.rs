@@ -1,9 +1,8 @@
 //! Core results as JavaScript values.
 
-use crawlrules_core::{Error, Hop, Time, Verdict};
+use crawlrules_core::{Details, Directives, Error, Hop, Time, Verdict};
 use napi::Env;
 use napi::bindgen_prelude::Either;
-use serde_json::{Value, json};
 
 use crate::arguments::{Class, throw};
 
@@ -34,24 +33,32 @@ pub fn millis(time: Option<Time>) -> Option<f64> {
     time.map(|time| time.millis() as f64)
 }
 
-/// A verdict's code, which JavaScript looks up, or `[code, details]` as JSON. No verdict is 0.
+/// A verdict's code, which JavaScript looks up; or the code, a space and the evidence, if that is all; or
+/// `[code, details]` as JSON. No verdict is 0.
 pub type Packed = Either<u32, String>;
 
 #[inline]
 pub fn pack(verdict: Option<&Verdict>) -> Packed {
     match verdict {
-        Some(verdict) if verdict.has_details() => Either::B(packed_json(verdict).to_string()),
+        Some(verdict) if verdict.has_details() => Either::B(match verdict.details() {
+            Details {
+                evidence: Some(evidence),
+                target: None,
+                canonical_url: None,
+                directives,
+                size_limited: false,
+            } if *directives == Directives::default() => format!("{} {evidence}", verdict.code()),
+            details => to_json(&(verdict.code(), details)),
+        }),
         _ => Either::A(verdict.map_or(0, Verdict::code)),
     }
 }
 
-fn packed_json(verdict: &Verdict) -> Value {
-    json!([verdict.code(), verdict.details()])
-}
-
 pub fn hops_json(hops: &[Hop]) -> String {
-    Value::from_iter(hops.iter().map(|hop| json!([hop.url, hop.target, packed_json(&hop.verdict)])))
-        .to_string()
+    to_json(&Vec::from_iter(
+        hops.iter()
+            .map(|hop| (hop.url.as_str(), hop.target.as_str(), (hop.verdict.code(), hop.verdict.details()))),
+    ))
 }
 
 pub fn to_json(value: &impl serde::Serialize) -> String {

@@ -1,14 +1,16 @@
 //! robots.txt: compiled files, lint and diff.
 
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Extras, Robots};
-use napi::bindgen_prelude::{Buffer, External};
+use crawlrules_core::{Agent, Extras, Robots, limits};
+use napi::bindgen_prelude::Buffer;
 use napi::{Env, Result};
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::arguments::{Compiled, Text, from_json, named};
+use crate::arguments::{from_json, named};
+use crate::handles::{Held, keep};
 use crate::results::{OrThrow, throw_core, to_json};
+use crate::text::{Text, Url};
 
 #[napi(catch_unwind)]
 pub fn robots_new(
@@ -17,19 +19,24 @@ pub fn robots_new(
     agent: Text<'_>,
     profile: Option<Text<'_>>,
     verbatim: bool,
-) -> Result<External<Robots>> {
+) -> Result<u32> {
     let compile = if verbatim { Robots::verbatim } else { Robots::new };
-    compile(body.as_ref(), agent.as_str(env)?, named(env, profile)?).map(External::new).or_throw(env)
+    keep(
+        env,
+        compile(body.as_ref(), agent.as_str(env)?, named(env, profile)?).or_throw(env)?,
+        body.as_ref().len().min(limits::ROBOTS_BYTES),
+    )
 }
 
 #[napi(catch_unwind)]
-pub fn robots_allowed(env: &Env, robots: Compiled<'_>, url: Text<'_>) -> Result<bool> {
-    robots.0.allowed(url.as_ref()).or_throw(env)
+pub fn robots_allowed(env: &Env, robots: Held<Robots>, url: Url) -> Result<bool> {
+    url.with(|url| robots.borrow().allowed(url).or_throw(env))
 }
 
 /// One byte for each line of `urls`, or nothing if there are not `count` lines.
 #[napi(catch_unwind)]
-pub fn robots_allowed_lines(robots: &External<Robots>, urls: Text<'_>, count: u32) -> Option<String> {
+pub fn robots_allowed_lines(robots: Held<Robots>, urls: Text<'_>, count: u32) -> Option<String> {
+    let robots = robots.borrow();
     let urls = urls.as_ref();
     let mut answers = String::with_capacity(count as usize);
     let mut start = 0;
@@ -44,34 +51,39 @@ pub fn robots_allowed_lines(robots: &External<Robots>, urls: Text<'_>, count: u3
 }
 
 #[napi(catch_unwind)]
-pub fn robots_allowed_at(env: &Env, robots: &External<Robots>, url: Text<'_>, position: u32) -> Result<bool> {
+pub fn robots_allowed_at(env: &Env, robots: Held<Robots>, url: Text<'_>, position: u32) -> Result<bool> {
+    let robots = robots.borrow();
     robots.allowed(url.as_ref()).map_err(|error| throw_core(env, &error, &format!("urls[{position}]: ")))
 }
 
 #[napi(catch_unwind)]
-pub fn robots_explain(env: &Env, robots: &External<Robots>, url: Text<'_>) -> Result<String> {
+pub fn robots_explain(env: &Env, robots: Held<Robots>, url: Text<'_>) -> Result<String> {
+    let robots = robots.borrow();
     Ok(to_json(&robots.explain(url.as_ref()).or_throw(env)?))
 }
 
 #[napi(catch_unwind)]
-pub fn robots_line(env: &Env, robots: Compiled<'_>, url: Text<'_>) -> Result<u32> {
-    Ok(robots.0.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
+pub fn robots_line(env: &Env, robots: Held<Robots>, url: Text<'_>) -> Result<u32> {
+    let robots = robots.borrow();
+    Ok(robots.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
 }
 
 #[napi(catch_unwind)]
-pub fn robots_facts(robots: &External<Robots>) -> String {
+pub fn robots_facts(robots: Held<Robots>) -> String {
+    let robots = robots.borrow();
     let sitemaps: Vec<_> = robots.sitemaps().collect();
     json!({"sitemaps": sitemaps, "crawlDelay": robots.crawl_delay(), "profile": robots.profile(), "ruleCount": robots.rule_count()}).to_string()
 }
 
 #[napi(catch_unwind)]
-pub fn robots_save(robots: &External<Robots>) -> Buffer {
+pub fn robots_save(robots: Held<Robots>) -> Buffer {
+    let robots = robots.borrow();
     robots.save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn robots_load(env: &Env, data: Text<'_>) -> Result<External<Robots>> {
-    Robots::load(data.as_ref()).map(External::new).or_throw(env)
+pub fn robots_load(env: &Env, data: Text<'_>) -> Result<u32> {
+    keep(env, Robots::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
 }
 
 #[napi(catch_unwind)]

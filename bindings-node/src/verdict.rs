@@ -6,8 +6,9 @@ use napi::{Env, Result};
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::arguments::{Number, Text, client_error, with_response};
+use crate::arguments::{Number, client_error, with_response};
 use crate::results::{OrThrow, Packed, pack};
+use crate::text::Text;
 
 #[napi(catch_unwind)]
 pub fn constants() -> String {

@@ -1,10 +1,12 @@
 //! robots.txt: compiled files, lint and diff.
 
+use std::borrow::Cow;
+
 use crawlrules_core as core;
 use crawlrules_core::{Agent, Error, Extras, Profile};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyString};
 
 use crate::arguments::{Text, items, named};
 use crate::records::{Explanation, Finding, Flip};
@@ -12,6 +14,8 @@ use crate::results::{Member, OrRaise, describe, saving, sized_work};
 
 /// Checking a URL takes about as long as parsing this many bytes.
 const URL_COST: usize = 64;
+/// URLs checked each time that the interpreter is released: few enough to stay in the processor's cache.
+const BATCH: usize = 1 << 14;
 
 /// A robots.txt file, compiled for one crawler. Parsing never fails.
 ///
@@ -38,17 +42,22 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
     /// `allowed` for each URL. Other threads run meanwhile.
     fn allowed_many<'py>(&self, urls: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         let (py, urls) = (urls.py(), items(urls)?);
-        let mut texts = Vec::with_capacity(urls.len());
-        for url in urls.iter_borrowed() {
-            texts.push(url.extract::<Text<'_>>()?.bytes);
-        }
-        let answers = sized_work(py, texts.len() * URL_COST, || {
-            let mut answers = Vec::with_capacity(texts.len());
-            for url in &texts {
-                answers.push(self.0.allowed(url).map_err(|error| at_position(answers.len(), &error))?);
+        let mut answers = Vec::with_capacity(urls.len());
+        for batch in urls.as_slice().chunks(BATCH) {
+            let mut texts = Vec::with_capacity(batch.len());
+            for url in batch {
+                texts.push(match url.cast::<PyString>() {
+                    Ok(url) => url.to_str()?.as_bytes().into(),
+                    Err(_) => url.extract::<Text<'_>>()?.bytes,
+                });
             }
-            PyResult::Ok(answers)
-        })?;
+            sized_work(py, batch.len() * URL_COST, || {
+                texts.iter().try_for_each(|url: &Cow<'_, [u8]>| {
+                    answers.push(self.0.allowed(url).map_err(|error| at_position(answers.len(), &error))?);
+                    PyResult::Ok(())
+                })
+            })?;
+        }
         PyList::new(py, answers)
     }
 

@@ -9,6 +9,8 @@ pub(crate) const WIDTH: usize = 16;
 pub(crate) struct Block(i8x16);
 
 impl Block {
+    pub const ALL: Self = Self(i8x16::from_array([-1; WIDTH]));
+
     /// The bytes from `at`, with zeros past the end.
     #[inline(always)]
     pub fn load(bytes: &[u8], at: usize) -> Self {
@@ -93,6 +95,19 @@ pub(crate) fn find_lane(bytes: &[u8], start: usize, test: impl Fn(Block) -> Bloc
     }
 }
 
+/// The same where the lane is often a few blocks on. Reading three each time costs less than guessing.
+#[inline(always)]
+pub(crate) fn find_lane_ahead(bytes: &[u8], start: usize, test: impl Fn(Block) -> Block) -> usize {
+    let Some(ahead) = bytes.get(start..).and_then(<[u8]>::first_chunk::<{ 3 * WIDTH }>) else {
+        return find_lane(bytes, start, test);
+    };
+    let lanes = |index: usize| u64::from(test(Block::load(ahead, index * WIDTH)).lanes()) << (index * WIDTH);
+    match lanes(0) | lanes(1) | lanes(2) {
+        0 => find_lane(bytes, start + 3 * WIDTH, test),
+        lanes => start + lanes.trailing_zeros() as usize,
+    }
+}
+
 /// The eight bytes from `at` as a little-endian word, with zeros past the end.
 #[inline(always)]
 pub(crate) fn word_at(bytes: &[u8], at: usize) -> u64 {
@@ -111,7 +126,8 @@ fn short_word(bytes: &[u8], at: usize) -> u64 {
 #[inline]
 pub(crate) fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     let limit = left.len().min(right.len());
-    let mut at = 0;
+    let pairs = left.as_chunks::<{ 2 * WIDTH }>().0.iter().zip(right.as_chunks().0);
+    let mut at = 2 * WIDTH * pairs.take_while(|(left, right)| left == right).count();
     while at < limit {
         let difference = word_at(left, at) ^ word_at(right, at);
         if difference != 0 {

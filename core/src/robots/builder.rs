@@ -6,7 +6,7 @@ use super::entry::Entry;
 use super::matcher::Matcher;
 use super::spelling::{Side, respell};
 use crate::profile::Policy;
-use crate::simd::find_lane;
+use crate::simd::find_lane_ahead;
 
 pub(super) struct Builder {
     policy: &'static Policy,
@@ -42,11 +42,11 @@ impl Builder {
         }
         let start = self.text.len();
         let entry = Entry::literal(start, length, allows, line);
-        if find_lane(rest, 0, |block| block.needing_care()) >= length {
+        if find_lane_ahead(rest, 0, |block| block.needing_care()) >= length {
             self.text.extend_from_slice(pattern);
             self.prefixed.push(entry);
             self.add_directory(entry, pattern);
-        } else if find_lane(rest, 0, |block| block.needing_care() ^ block.is(b'*'))
+        } else if find_lane_ahead(rest, 0, |block| block.needing_care() ^ block.is(b'*'))
             + usize::from(pattern.ends_with(b"$"))
             >= length
         {

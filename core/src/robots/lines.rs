@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, string::String, vec::Vec};
 
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};
-use crate::simd::find_lane;
+use crate::simd::find_lane_ahead;
 
 /// The part of a file that counts: its first 500 KiB, less a line that the limit cuts (inferred).
 pub(super) fn within_limit(body: &[u8]) -> &[u8] {
@@ -67,10 +67,11 @@ impl<'a> Iterator for Lines<'a> {
             return None;
         }
         // Google's parser holds a line as a C string, so a NUL ends it as a comment would.
-        let text_end = find_lane(body, start, |b| b.is(b'\n') | b.is(b'\r') | b.is(b'#') | b.is(0));
+        let text_end = find_lane_ahead(body, start, |b| b.is(b'\n') | b.is(b'\r') | b.is(b'#') | b.is(0));
         let mut end = text_end;
-        if matches!(body.get(end), Some(b'#' | 0)) {
-            end = memchr::memchr2(b'\n', b'\r', &body[end..]).map_or(body.len(), |offset| end + offset);
+        // A NUL stops this search too, so it may take more than one.
+        while matches!(body.get(end), Some(b'#' | 0)) {
+            end = find_lane_ahead(body, end + 1, |b| b.is(b'\n') | b.is(b'\r') | b.is(0));
         }
         self.at = end + 1 + usize::from(body.get(end..end + 2) == Some(b"\r\n"));
         self.number += 1;

@@ -10,6 +10,7 @@ mod lines;
 mod lint;
 mod matcher;
 mod path;
+mod search;
 mod spelling;
 mod stored;
 mod trie;

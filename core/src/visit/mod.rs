@@ -2,7 +2,7 @@
 
 mod run;
 
-use alloc::{format, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 
 use run::{Progress, Run};
 use serde::{Deserialize, Serialize};
@@ -59,9 +59,9 @@ pub struct Visit {
     chain: RedirectChain,
     verdict: Option<Verdict>,
     retry_at: Option<Time>,
-    /// `None` once the visit is over.
+    /// `None` once the visit is over, which leaves a finished one small.
     #[serde(skip)]
-    run: Option<Run>,
+    run: Option<Box<Run>>,
 }
 
 impl Visit {
@@ -75,7 +75,7 @@ impl Visit {
             chain,
             verdict: None,
             retry_at: None,
-            run: Some(Run::new(crawler, seconds_to_millis(max_wait))),
+            run: Some(Box::new(Run::new(crawler, seconds_to_millis(max_wait)))),
         })
     }
 

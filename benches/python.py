@@ -1,0 +1,111 @@
+"""Times robots.txt checks, visits and the import through the Python binding, beside its rivals."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import fastrobots
+from measure import ORIGIN, File, race, read_workload, row
+from protego import Protego
+
+import crawlrules
+from crawlrules import Crawler, Robots, _native, classify
+
+
+def first_answers(files: list[File]) -> None:
+    ours, fast = race(
+        len(files),
+        lambda: [Robots(f.body, f.agent, "google").allowed(f.urls[0]) for f in files],
+        lambda: [fastrobots.Robots.parse(f.text).allowed(f.paths[0], f.agent) for f in files],
+        passes=15,
+    )
+    (slow,) = race(
+        len(files), lambda: [Protego.parse(f.text).can_fetch(f.urls[0], f.agent) for f in files], passes=3
+    )
+    row("first answer", ours, "fastrobots", fast, 3)
+    row("first answer", ours, "Protego", slow, 2)
+
+
+def checks(files: list[File]) -> float:
+    """Gives the time of one Protego check."""
+    count = sum(len(f.urls) for f in files)
+    compiled = [(Robots(f.body, f.agent, "google"), f.urls) for f in files]
+    # The rival's quickest ways in: rules picked for the crawler beforehand, and its own batch call.
+    parsed = [(fastrobots.Robots.parse(f.text), f.agent, f.paths) for f in files]
+    agents = [(robots.agent(agent), paths) for robots, agent, paths in parsed]
+    protegos = [(Protego.parse(f.text), f.agent, f.urls) for f in files]
+    singly, many, by_name, by_agent, batch = race(
+        count,
+        lambda: [robots.allowed(url) for robots, urls in compiled for url in urls],
+        lambda: [robots.allowed_many(urls) for robots, urls in compiled],
+        lambda: [robots.allowed(path, agent) for robots, agent, paths in parsed for path in paths],
+        lambda: [agent.allowed(path) for agent, paths in agents for path in paths],
+        lambda: [robots.allowed_batch(paths, agent) for robots, agent, paths in parsed],
+    )
+    (slow,) = race(
+        count, lambda: [p.can_fetch(url, agent) for p, agent, urls in protegos for url in urls], passes=2
+    )
+    row("each check", singly, "fastrobots", min(by_name, by_agent), 2)
+    row("each check, `allowed_many`", many, "fastrobots", min(by_name, by_agent), 3)
+    row("each check, `allowed_many`", many, "fastrobots `allowed_batch`", batch, 2)
+    row("each check", singly, "Protego", slow, 2)
+    return slow
+
+
+def two_threads(files: list[File]) -> None:
+    robots = max((Robots(f.body, f.agent) for f in files[:100]), key=lambda robots: robots.rule_count)
+    batches = [f.urls for f in files]
+    batches = [[url for urls in batches[start::16] for url in urls] for start in range(16)] * 4
+    with ThreadPoolExecutor(2) as pool:
+        two, one = race(
+            sum(map(len, batches)),
+            lambda: list(pool.map(robots.allowed_many, batches)),
+            lambda: list(map(robots.allowed_many, batches)),
+        )
+    row("`allowed_many`, two threads", two, "one thread", one, 1.7)
+
+
+def visits(files: list[File], protego_check: float) -> None:
+    crawler, now, urls = Crawler("Googlebot"), 1.8e9, []
+    for site, file in enumerate(files):
+        origin = f"https://site{site}.example.com"
+        first = crawler.visit(origin)
+        first.next(now)
+        first.respond(now, 200, (), file.body)
+        urls += [url.replace(ORIGIN, origin) for url in file.urls]
+
+    def visit_all() -> None:
+        for url in urls:
+            visit = crawler.visit(url)
+            while visit.next(now).action == "fetch":
+                visit.respond(now, 200)
+            _ = visit.verdict
+
+    row(
+        "a visit to a known origin", *race(len(urls), visit_all), "half a Protego check", protego_check / 2, 1
+    )
+
+
+def classifying() -> None:
+    statuses, empty_call = list(range(100, 1000)) * 300, _native.empty_call
+    ours, empty = race(
+        len(statuses), lambda: [classify(s) for s in statuses], lambda: [empty_call() for _ in statuses]
+    )
+    row("`classify`", ours, "3 empty native calls", 3 * empty, 1)
+
+
+def importing() -> None:
+    def nanoseconds(package: str) -> float:
+        program = f"from time import perf_counter_ns as t; s = t(); import {package}; print(t() - s)"
+        return min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(10))
+
+    row("import", nanoseconds(crawlrules.__name__), "Protego", nanoseconds("protego"), 1)
+
+
+if __name__ == "__main__":
+    workload = read_workload()
+    first_answers(workload)
+    visits(workload, checks(workload))
+    two_threads(workload)
+    classifying()
+    importing()
