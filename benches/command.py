@@ -1,4 +1,4 @@
-"""Times the crawlrules command against GoAccess and pandas, and exits with 1 if a target is missed.
+"""Times the crawlrules command against GoAccess and pandas, and prints a Markdown table.
 
 CRAWLRULES_BIN names the binary. Inputs are generated in a temporary folder.
 """

@@ -71,9 +71,8 @@ def beside_rust(row: Row, rows: Sequence[Row]) -> Row:
 def report(rows: Sequence[Row]) -> None:
     for part in dict.fromkeys(row.part for row in rows):
         compared = [comparison(row) for row in rows if row.part == part and row.rival]
-        print(
-            f"\n### {part.capitalize()}\n\n{table(['Job', 'Ours', 'Against', 'Theirs', 'Ratio', 'Target'], compared)}"
-        )
+        heads = ["Job", "Ours", "Against", "Theirs", "Ratio", "Target"]
+        print(f"\n### {part.capitalize()}\n\n{table(heads, compared)}")
     alone = {(row.name, row.part): shown(row.ours, row.unit) for row in rows if not row.rival}
     names, parts = (list(dict.fromkeys(key[side] for key in alone)) for side in (0, 1))
     cells = [[name, *(alone.get((name, part), "") for part in parts)] for name in names]
@@ -125,14 +124,14 @@ def main() -> None:
         )
         print(f"Workload seed: {arguments.seed}", flush=True)
         rows = []
-        for part, command in ((part, command) for part in wanted for command in PARTS.get(part, [])):
+        for part, command in [(name, program) for name in wanted for program in PARTS.get(name, [])]:
             for line in subprocess.check_output([*command, *inputs], cwd=ROOT, text=True).splitlines():
                 name, unit, ours, rival, theirs, target = line.split("\t")
                 rows.append(Row(part, name, unit, float(ours), rival, float(theirs), float(target)))
         report([beside_rust(row, rows) for row in rows])
         if arguments.chart:
             draw(rows, arguments.chart)
-        for part in (part for part in wanted if part in OWN_TABLES):
+        for part in [name for name in wanted if name in OWN_TABLES]:
             print(f"\n### {part.capitalize()}", flush=True)
             for command in OWN_TABLES[part]:
                 print(flush=True)

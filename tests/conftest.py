@@ -20,7 +20,15 @@ def sanitized_c(tmp_path):
     """Builds a program in tests/c against the static library."""
 
     def build(source, *libraries):
-        flags = "-g -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all".split()
+        flags = [
+            "-g",
+            "-O1",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-fsanitize=address,undefined",
+            "-fno-sanitize-recover=all",
+        ]
         inputs = [ROOT / "tests/c" / source, ROOT / "target/release/libcrawlrules.a", *libraries, "-lm"]
         subprocess.run(["cc", *flags, f"-I{ROOT}/include", *inputs, "-o", tmp_path / "program"], check=True)
         return tmp_path / "program"

@@ -10,12 +10,13 @@ import subprocess
 import sys
 import threading
 
-import crawlrules
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+
+import crawlrules
 from crawlrules import Robots, columns
 
 BODY = "User-agent: *\nDisallow: /cart\nAllow: /cart/help\n\nUser-agent: otherbot\nDisallow: /\n"

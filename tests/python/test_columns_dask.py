@@ -3,8 +3,9 @@
 import dask.dataframe as dd
 import pandas as pd
 import pytest
-from crawlrules import Robots, columns
 from dask.distributed import Client
+
+from crawlrules import Robots, columns
 
 BODY = "User-agent: *\nDisallow: /cart"
 

@@ -16,7 +16,8 @@ SEED = int(os.environ.get("CRAWLRULES_SEED", "1"))
 
 KEYS = [
     *[b"User-agent", b"Disallow", b"Allow"] * 8,
-    *b"user-agent USERAGENT user-agents allow ALLOWED disallow Disalow dissallow dissalow diasllow disallaw".split(),
+    *b"user-agent USERAGENT user-agents allow ALLOWED disallow".split(),
+    *b"Disalow dissallow dissalow diasllow disallaw".split(),
     *b"Sitemap site-map Crawl-delay Host alow noindex \xef\xbb\xbfAllow".split(),
     *[b"user agent", b"", b"dis allow"],
 ]
@@ -41,7 +42,33 @@ PIECES = [
     b"\0",
 ]
 URL_PIECES = [
-    *"/ / / a a a b ab * $ ? ; = . .. %2f %2F %C3%A9 %FF % é index.html # :// abababababababababab".split(),
+    *[
+        "/",
+        "/",
+        "/",
+        "a",
+        "a",
+        "a",
+        "b",
+        "ab",
+        "*",
+        "$",
+        "?",
+        ";",
+        "=",
+        ".",
+        "..",
+        "%2f",
+        "%2F",
+        "%C3%A9",
+        "%FF",
+        "%",
+        "é",
+        "index.html",
+        "#",
+        "://",
+        "abababababababababab",
+    ],
     " ",
 ]
 URL_STARTS = [*["https://example.com/"] * 6, "http://example.com", "/", "//", "example.com", ""]

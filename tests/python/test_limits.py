@@ -6,8 +6,9 @@ Each case runs in its own process, under caps that work of quadratic cost would 
 import subprocess
 import sys
 
-import crawlrules
 import pytest
+
+import crawlrules
 from crawlrules import Crawler, RedirectChain, Robots
 
 KIB, MIB = 1 << 10, 1 << 20

@@ -10,8 +10,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import crawlrules
 import pytest
+
+import crawlrules
 from crawlrules import Crawler, History, RedirectChain, Robots, RobotsCache, Verdict, Visit
 
 ROOT = Path(__file__).parents[2]

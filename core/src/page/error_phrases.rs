@@ -147,7 +147,7 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
         let before_space = next.next().is_none_or(|next| next == ' ');
         let after_space = core::mem::replace(&mut previous, character) == ' ';
         match character {
-            '|' | '–' | '—' | '·' | '•' | '»' | '。' | '！' | '｜' => true,
+            '|' | '[' | '–' | '—' | '·' | '•' | '»' | '。' | '！' | '｜' => true,
             '.' | '!' => before_space,
             '-' | ':' | '/' => before_space && after_space,
             _ => false,
@@ -164,7 +164,9 @@ fn phrases(text: &str) -> impl Iterator<Item = (Kind, core::ops::Range<usize>)> 
         let (before, phrase, after) = (&text[..found.start()], &text[found.range()], &text[found.end()..]);
         let runs_on = joins(before.chars().next_back()) && joins(phrase.chars().next())
             || joins(after.chars().next()) && joins(phrase.chars().next_back());
-        (!runs_on).then(|| (kinds[found.pattern()], found.range()))
+        let kind = kinds[found.pattern()];
+        let lacks_number = kind == Kind::Reference && !after.chars().take(12).any(char::is_numeric);
+        (!runs_on && !lacks_number).then(|| (kind, found.range()))
     })
 }
 

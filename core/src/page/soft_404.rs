@@ -54,7 +54,8 @@ fn error_message(page: &PageText) -> Option<(&'static str, &str)> {
     if title >= Claim::Error || title == Claim::Hint && title_stands_alone {
         return Some(("title", &page.title));
     }
-    let has_main_heading = page.has_main_heading();
+    let main_heading = page.blocks.iter().position(|(role, _)| *role == Role::MainHeading);
+    let has_main_heading = main_heading.is_some();
     let first_heading = page.blocks.iter().position(|(role, _)| *role != Role::Body);
     let mut hinted = title == Claim::Hint;
     page.blocks.iter().enumerate().find_map(|(position, (role, text))| {
@@ -73,7 +74,10 @@ fn error_message(page: &PageText) -> Option<(&'static str, &str)> {
                         && (page.blocks.len() == 1 || is_headline && page.title.is_empty())
             }
             Claim::Error => is_headline || hinted || is_bare && !has_main_heading && !page.has_script,
-            Claim::PageMissing => true,
+            // Further down a page that has its own subject, it is more likely a quotation.
+            Claim::PageMissing => {
+                *role != Role::Body || main_heading.is_none_or(|heading| position <= heading + 2)
+            }
         };
         decides.then_some((if *role == Role::Body { "text" } else { "heading" }, text.as_str()))
     })

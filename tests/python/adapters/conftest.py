@@ -5,10 +5,11 @@ import socket
 import sys
 from pathlib import Path
 
-import crawlrules
 import httpx
 import pytest
 import requests
+
+import crawlrules
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "site"))
 from server import Site

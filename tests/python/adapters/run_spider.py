@@ -52,9 +52,10 @@ def hurry_clock(speed):
 
 
 def main(urls, settings, speed, awaited):
-    import crawlrules
     import scrapy
     from scrapy.crawler import AsyncCrawlerProcess
+
+    import crawlrules
 
     result = {"pages": [], "errors": [], "parsed": []}
 

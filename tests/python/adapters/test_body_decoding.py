@@ -2,6 +2,7 @@ import gzip
 import zlib
 
 import pytest
+
 from crawlrules._body import Body
 
 TEXT = b"High water comes twice a day. " * 40

@@ -3,10 +3,11 @@
 import itertools
 import socket
 
-import crawlrules
 import httpx
 import pytest
 import requests
+
+import crawlrules
 
 SECRETS = {
     "headers": {"X-Api-Key": "key", "Accept-Language": "fr"},

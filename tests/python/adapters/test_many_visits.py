@@ -5,10 +5,11 @@ import subprocess
 import sys
 import time
 
-import crawlrules
 import httpx
 import pytest
 import requests
+
+import crawlrules
 from crawlrules import Crawler, inspect_async, inspect_many
 
 

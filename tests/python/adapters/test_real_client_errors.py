@@ -9,8 +9,9 @@ import aiohttp
 import httpx
 import pytest
 import requests
-from crawlrules import classify_error
 from run_spider import crawl
+
+from crawlrules import classify_error
 
 TIMEOUT = 1
 FAULTS = {

@@ -7,6 +7,7 @@ from datetime import time
 
 import protego
 import pytest
+
 from crawlrules.protego import Protego
 from crawlrules.robotparser import RobotFileParser
 from crawlrules.scrapy import RobotsParser
