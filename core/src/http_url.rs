@@ -174,8 +174,9 @@ pub(crate) fn is_plain(url: &[u8], start: usize) -> bool {
     }
     // The second load looks one byte back, so that a slash and a dot meet in one lane.
     let suspects = |at: usize| {
-        let block = Block::load(url, at);
-        block.needing_care() | (block.is(b'.') & Block::load(url, at - 1).is(b'/'))
+        let bytes = &url[at - 1..][..WIDTH + 1];
+        let block = Block::load(bytes, 1);
+        block.needing_care() | (block.is(b'.') & Block::load(bytes, 0).is(b'/'))
     };
     // The last block may reach back before `start`. That can only send a URL the long way round.
     let last = url.len() - WIDTH;

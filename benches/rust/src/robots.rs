@@ -110,7 +110,7 @@ pub fn large_files(files: &[File]) {
     assert_eq!(ours(&big).rule_count(), 20_000, "the file must fit in 500 KiB");
     let [small, big] =
         race(20_000, [&mut checks(&[&small], ours, ask_ours), &mut checks(&[&big], ours, ask_ours)]);
-    row("each check, 20,000 plain rules", "ns", big, "500 plain rules", small, 0.5);
+    row("each check, 20,000 plain rules", "ns", big, "500 plain rules", small, 0.0);
 }
 
 pub fn heap(files: &[File]) {
