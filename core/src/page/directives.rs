@@ -32,6 +32,8 @@ pub struct Directives {
     pub unavailable_after: Option<Time>,
 }
 
+/// Inferred: rules that are separated by spaces or semicolons count, as their author meant.
+const SEPARATORS: [char; 4] = [' ', ';', '\t', '\n'];
 const RULES_WITH_VALUES: [&str; 4] =
     ["max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"];
 
@@ -73,29 +75,38 @@ impl Directives {
         items(&String::from_utf8_lossy(content)).for_each(|(item, following)| self.apply(item, following));
     }
 
-    fn apply(&mut self, item: &str, following: Option<&str>) {
-        let Some((name, value)) = item.split_once(':') else {
-            // Inferred: rules that are separated by spaces or semicolons count, as their author meant.
-            return item.split([' ', ';', '\t', '\n']).for_each(|flag| self.set(flag));
-        };
-        let value = value.trim();
-        match name.trim_end().to_ascii_lowercase().as_str() {
-            "max-snippet" => {
-                self.max_snippet = stricter(self.max_snippet, value);
-                self.nosnippet |= self.max_snippet == Some(0);
+    fn apply(&mut self, mut item: &str, following: Option<&str>) {
+        while let Some((before, after)) = item.split_once(':') {
+            let (flags, name) = split_last_word(before.trim_end());
+            self.set_each(flags);
+            let after = after.trim_start();
+            let (value, rest) = after.split_once(SEPARATORS).unwrap_or((after, ""));
+            match name.to_ascii_lowercase().as_str() {
+                "max-snippet" => {
+                    self.max_snippet = stricter(self.max_snippet, value);
+                    self.nosnippet |= self.max_snippet == Some(0);
+                }
+                "max-video-preview" => self.max_video_preview = stricter(self.max_video_preview, value),
+                "max-image-preview" => {
+                    self.max_image_preview = self.max_image_preview.into_iter().chain(value.parse()).min()
+                }
+                "unavailable_after" => {
+                    // The comma after a weekday looks like the end of the rule.
+                    let is_weekday = after.bytes().all(|byte| byte.is_ascii_alphabetic());
+                    let date = if is_weekday { following } else { Some(after) }.and_then(parse_date);
+                    self.unavailable_after = self.unavailable_after.into_iter().chain(date).min();
+                    return;
+                }
+                // What follows any other name may be meant for another crawler.
+                _ => return,
             }
-            "max-video-preview" => self.max_video_preview = stricter(self.max_video_preview, value),
-            "max-image-preview" => {
-                self.max_image_preview = self.max_image_preview.into_iter().chain(value.parse()).min()
-            }
-            "unavailable_after" => {
-                // The comma after a weekday looks like the end of the rule.
-                let is_weekday = value.bytes().all(|byte| byte.is_ascii_alphabetic());
-                let date = if is_weekday { following } else { Some(value) }.and_then(parse_date);
-                self.unavailable_after = self.unavailable_after.into_iter().chain(date).min();
-            }
-            _ => {}
+            item = rest;
         }
+        self.set_each(item);
+    }
+
+    fn set_each(&mut self, flags: &str) {
+        flags.split(SEPARATORS).for_each(|flag| self.set(flag));
     }
 
     fn set(&mut self, flag: &str) {
@@ -118,7 +129,11 @@ fn items(list: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
 /// Tells `otherbot:` from a rule's name, and from the hour of a date that a comma split.
 fn is_crawler_name(name: &str) -> bool {
     !name.starts_with(|first: char| first.is_ascii_digit())
-        && !RULES_WITH_VALUES.iter().any(|rule| rule.eq_ignore_ascii_case(name))
+        && !RULES_WITH_VALUES.iter().any(|rule| rule.eq_ignore_ascii_case(split_last_word(name).1))
+}
+
+fn split_last_word(text: &str) -> (&str, &str) {
+    text.rsplit_once(SEPARATORS).unwrap_or(("", text))
 }
 
 fn stricter(limit: Option<i32>, value: &str) -> Option<i32> {
