@@ -91,11 +91,11 @@ pub(crate) enum Access {
 
 impl Access {
     /// The verdict that stops a fetch of `url`, if any.
-    pub fn objection(&self, url: &HttpUrl, disallowed: Rule) -> Option<Verdict> {
+    pub fn objection(&self, url: &HttpUrl) -> Option<Verdict> {
         match self {
             Self::Unknown | Self::Open => None,
             Self::ByRules(robots) => {
-                robots.objection(url).map(|line| Verdict::from(disallowed).with_evidence(line))
+                robots.objection(url).map(|line| Verdict::from(Rule::Disallowed).with_evidence(line))
             }
             Self::Held { verdict, .. } => Some(verdict.clone()),
         }

@@ -149,11 +149,15 @@ impl RedirectChain {
         })
     }
 
-    /// The verdict on the chain's last URL, with the chain's canonical signal.
+    /// The verdict on the chain's last URL, with the chain's canonical signal. A blocked URL is a blocked hop.
     pub fn conclude(&self, verdict: Verdict) -> Verdict {
         if self.hops.is_empty() || verdict.outcome() == Outcome::RedirectError {
             return verdict;
         }
+        let verdict = match verdict.rule() {
+            Rule::Disallowed => verdict.under(Rule::DisallowedHop).with_details(verdict.details().clone()),
+            _ => verdict,
+        };
         verdict.with_canonical(self.canonical())
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::origin::{Access, Fetched, Origin};
 use crate::saved::{self, Kind};
-use crate::{Agent, ClientError, Error, HttpUrl, Phase, Profile, Response, Robots, Rule, Time, Verdict};
+use crate::{Agent, ClientError, Error, HttpUrl, Phase, Profile, Response, Robots, Time, Verdict};
 
 /// The cached copy and outage timeline of one origin's robots.txt.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ impl RobotsCache {
             Access::Unknown => {
                 Err(Error::OutOfOrder("robots.txt has not been fetched: call respond or fail first"))
             }
-            access => Ok(access.objection(&url, Rule::Disallowed)),
+            access => Ok(access.objection(&url)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Redirect chains, rebuilt by joining each target to the row of that URL.
 
-use crawlrules_core::{FetchKind, HttpUrl, Outcome, RedirectChain, Rule, Verdict};
+use crawlrules_core::{FetchKind, HttpUrl, Outcome, RedirectChain, Verdict};
 use foldhash::{HashMap, HashMapExt};
 
 use super::row::Row;
@@ -34,18 +34,11 @@ pub fn follow(
         let step = chain.follow_to(redirect, target);
         last = if step.outcome() == Outcome::Redirect {
             let listed = verdicts.get(chain.url().as_str()).copied().cloned();
-            listed.or_else(|| rules?.objection(chain.url())).map(as_hop)
+            listed.or_else(|| rules?.objection(chain.url()))
         } else {
             Some(step)
         };
     }
     let last = last.map(|verdict| chain.conclude(verdict));
     Some(Box::new(Chain { hops: chain.hops().len(), final_url: chain.url().clone(), last }))
-}
-
-fn as_hop(verdict: Verdict) -> Verdict {
-    match verdict.rule() {
-        Rule::Disallowed => Verdict::from(Rule::DisallowedHop).with_details(verdict.details().clone()),
-        _ => verdict,
-    }
 }

@@ -17,7 +17,7 @@ use crate::origin::{Access, Fetched, Origin};
 use crate::redirect::Judged;
 use crate::time::{Millis, seconds_to_millis};
 use crate::{
-    ClientError, CrawlRate, Crawler, Error, FetchKind, HttpUrl, Outcome, RedirectChain, Response, Rule, Time,
+    ClientError, CrawlRate, Crawler, Error, FetchKind, HttpUrl, Outcome, RedirectChain, Response, Time,
     Verdict, WaitReason, limits, page,
 };
 
@@ -105,8 +105,7 @@ impl Run {
             Err(progress) => return progress,
         };
         // Matching happens outside the lock, so that a hostile file slows only its own visits.
-        let disallowed = if page.hops().is_empty() { Rule::Disallowed } else { Rule::DisallowedHop };
-        if let Some(verdict) = access.objection(url, disallowed) {
+        if let Some(verdict) = access.objection(url) {
             let retry_at = if let Access::Held { retry_at, .. } = access { Some(retry_at) } else { None };
             return Progress::Over { verdict: Some(page.conclude(verdict)), retry_at };
         }
