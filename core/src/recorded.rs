@@ -94,7 +94,7 @@ impl Recorded {
             Self::Nothing
         } else if let Ok(number) = text.parse().or_else(|_| text.replace(',', ".").parse()) {
             Self::from_number(number)
-        } else if text.eq_ignore_ascii_case(BLOCKED) {
+        } else if Self::says_blocked(text) {
             Self::Blocked
         } else if let Some((class, message)) =
             text.strip_prefix("<twisted.python.failure.Failure ").and_then(|failure| failure.split_once(':'))
@@ -105,6 +105,12 @@ impl Recorded {
         } else {
             ClientError::from_name(text).into()
         }
+    }
+
+    /// Whether a text is [`Self::Blocked`], for columns of prose in which nothing else counts.
+    #[inline]
+    pub fn says_blocked(text: &str) -> bool {
+        text.eq_ignore_ascii_case(BLOCKED)
     }
 
     /// Reads a number as an error code of `domain`. Zero is success in each of them.

@@ -3,14 +3,12 @@
 use std::borrow::Cow;
 
 use crawlrules_core::{
-    Agent, ClientError, Details, ErrorLink, HttpUrl, Outcome, Response, Rule, Time, Verdict, classify,
+    Agent, Details, HttpUrl, Outcome, Recorded, Response, Time, Unjudged, Verdict, classify_recorded,
     classify_response,
 };
 
 use super::export::{Field, Fields, Parsed, Unreadable};
 
-/// How Screaming Frog says that it did not fetch a URL, or would not have.
-const BLOCKED: &str = "Blocked by robots.txt";
 /// advertools joins lists with this.
 const LIST_SEPARATOR: &str = "@@";
 
@@ -70,17 +68,25 @@ impl Judge {
 
     fn row(&self, line: u64, fields: &Fields<'_>) -> Row {
         let line = Some(line);
-        let number = whole_number(fields[Field::Status]);
-        let status = number.and_then(|number| classify(number).ok()?.status());
+        let recorded = Recorded::from_text(fields[Field::Status]);
+        let status = recorded.status();
         let url = match parse_url(fields[Field::Url]) {
             Ok(url) => url,
             Err(reason) => {
                 return Row { status, ..Row::unjudged(line, Err(fields[Field::Url].into()), reason) };
             }
         };
-        let judged = match (without_response(fields, number), number) {
-            (Some(judged), _) => judged,
-            (None, number) => self.response(&url, number.unwrap_or_default(), fields),
+        let error = recorded_error(fields, recorded);
+        let judged = match (classify_recorded(recorded, error), status) {
+            (Ok(verdict), _) if verdict.outcome() == Outcome::Blocked => {
+                let evidence = Some("the export says that robots.txt blocks it".into());
+                Ok((verdict.with_details(Details { evidence, ..Details::default() }), None))
+            }
+            (Ok(verdict), Some(status)) if verdict.status() == Some(status) => {
+                self.response(&url, status.into(), verdict, fields)
+            }
+            (Ok(verdict), _) => Ok((verdict, None)),
+            (Err(reason), _) => Err(why_unjudged(reason, fields)),
         };
         match judged {
             Ok((verdict, caveat)) => {
@@ -90,7 +96,7 @@ impl Judge {
         }
     }
 
-    fn response(&self, url: &HttpUrl, status: i64, fields: &Fields<'_>) -> Judged {
+    fn response(&self, url: &HttpUrl, status: i64, bare: Verdict, fields: &Fields<'_>) -> Judged {
         let is_kind = |kind| starts_with_ignoring_case(fields[Field::RedirectType], kind);
         if is_kind("HSTS") {
             return Err(
@@ -98,7 +104,6 @@ impl Judge {
             );
         }
         let location = fields[Field::Location];
-        let bare = classify(status).map_err(|error| error.to_string())?;
         if bare.outcome() == Outcome::Redirect && location.is_empty() {
             return Ok((bare, Some("the export does not give the redirect's target")));
         }
@@ -141,51 +146,40 @@ fn parse_url(text: &str) -> Result<HttpUrl, String> {
     HttpUrl::parse(text).map_err(|error| error.to_string())
 }
 
-/// Spreadsheets and data frames write 200 as `200.0`, `200,00` or `2.00E+02`.
-fn whole_number(text: &str) -> Option<i64> {
-    text.parse().ok().or_else(|| {
-        let number: f64 = text.replace(',', ".").parse().ok()?;
-        (number.fract() == 0.0).then_some(number as i64)
-    })
-}
-
 fn starts_with_ignoring_case(text: &str, start: &str) -> bool {
     text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start))
 }
 
-/// The answer for a row that was not fetched or whose fetch failed. Both outrank a status.
-fn without_response(fields: &Fields<'_>, status: Option<i64>) -> Option<Judged> {
-    let texts =
-        [Field::Error, Field::StatusText, Field::Status, Field::Indexability].map(|field| fields[field]);
-    if texts.iter().any(|text| text.eq_ignore_ascii_case(BLOCKED)) {
-        let evidence = Some("the export says that robots.txt blocks it".into());
-        return Some(Ok((
-            Verdict::from(Rule::Disallowed).with_details(Details { evidence, ..Details::default() }),
-            None,
-        )));
+/// What the row says besides its status. The status text counts only where there is no status.
+fn recorded_error(fields: &Fields<'_>, status: Recorded) -> Recorded {
+    if [Field::StatusText, Field::Indexability].iter().any(|&field| Recorded::says_blocked(fields[field])) {
+        return Recorded::Blocked;
     }
-    let has_status = status.is_some_and(|status| status != 0);
-    let mut named = texts[..if has_status { 1 } else { 3 }].iter().filter(|text| !text.is_empty()).peekable();
-    let first = named.peek().copied();
-    match (named.find_map(|text| client_error(text)), first) {
-        (Some(error), _) => Some(Ok((error.verdict(), None))),
-        _ if has_status => None,
-        (None, None) => Some(Err("the row has no status".into())),
-        (None, Some(text)) if whole_number(text) == Some(0) => {
-            Some(Err("status 0 means that no response arrived, and the row does not say why".into()))
-        }
-        (None, Some(text)) => {
-            Some(Err(format!("{text:?} is neither a status nor a known network error").into()))
-        }
+    let error = Recorded::from_text(fields[Field::Error]);
+    if status.status().is_some() || matches!(error, Recorded::Error(_) | Recorded::Blocked) {
+        return error;
+    }
+    match (Recorded::from_text(fields[Field::StatusText]), error) {
+        (text @ Recorded::Error(_), _) | (text @ Recorded::Unusable(_), Recorded::Nothing) => text,
+        _ => error,
     }
 }
 
-/// From an error's name, or from `<twisted.python.failure.Failure module.Class: message>`.
-fn client_error(text: &str) -> Option<ClientError> {
-    let Some(failure) = text.strip_prefix("<twisted.python.failure.Failure ") else {
-        return ClientError::from_name(text).ok();
-    };
-    let (class, message) = failure.split_once(':')?;
-    let link = ErrorLink { classes: vec![class.into()], message: message.into(), ..ErrorLink::default() };
-    ClientError::from_chain(&[link]).ok()
+fn why_unjudged(reason: Unjudged, fields: &Fields<'_>) -> Cow<'static, str> {
+    let texts = [Field::Error, Field::StatusText, Field::Status].map(|field| fields[field]);
+    let is_cause = |text: &&str| Recorded::from_text(text) == Recorded::Unusable(reason);
+    let cause = texts.into_iter().find(is_cause).unwrap_or_default();
+    match reason {
+        Unjudged::Missing => "the row has no status".into(),
+        Unjudged::NoResponse => {
+            "status 0 means that no response arrived, and the row does not say why".into()
+        }
+        Unjudged::BadStatus => format!("status {} is outside 100 to 999", fields[Field::Status]).into(),
+        Unjudged::Unrecognised => format!("{cause:?} is neither a status nor a known network error").into(),
+        Unjudged::NotTheSite => format!("{cause:?} is a fault of the crawler's, not the site's").into(),
+        Unjudged::CodeWithoutDomain => {
+            format!("the error {} is a bare number, which could be of any client", fields[Field::Error])
+                .into()
+        }
+    }
 }

@@ -142,6 +142,29 @@ fn a_bad_row_is_kept_and_takes_no_other_with_it() {
 }
 
 #[test]
+fn an_error_outranks_a_status_and_one_that_cannot_be_read_says_why() {
+    let export = "url,status code,status,error\n\
+        https://a.example/1,200,OK,ECONNRESET\n\
+        https://a.example/2,408,Timeout,-\n\
+        https://a.example/3,-,,\n\
+        https://a.example/4,000,,28\n\
+        https://a.example/5,200,OK,18\n\
+        https://a.example/6,0,,EMFILE\n";
+    let records = &Folder::with(&[("export", &export)]).json("audit export")["records"];
+    assert_eq!(
+        fields(records, "outcome reason"),
+        [
+            "network_error -",
+            "client_error -",
+            "unknown the row has no status",
+            "unknown the error 28 is a bare number, which could be of any client",
+            "unknown the error 18 is a bare number, which could be of any client",
+            "unknown \"EMFILE\" is a fault of the crawler's, not the site's",
+        ]
+    );
+}
+
+#[test]
 fn advertools_hops_errors_and_missing_urls_each_get_a_record() {
     let export = r#"
 {"url": "https://a.example/c", "status": 200.0, "redirect_urls": "https://a.example/a@@https://a.example/b", "redirect_reasons": "301@@302"}
