@@ -2,6 +2,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from server import Site
 
 ROOT = Path(__file__).parents[1]
 
@@ -13,6 +14,19 @@ def shared():
     if not folder.exists():
         pytest.skip("../shared is not there")
     return folder
+
+
+@pytest.fixture(scope="session")
+def running_site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def site(running_site):
+    """The scripted loopback site, with an empty log."""
+    running_site.reset()
+    return running_site
 
 
 @pytest.fixture

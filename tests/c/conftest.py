@@ -1,7 +1,5 @@
-import importlib
-
 import pytest
-from c_toolchain import ROOT, install
+from c_toolchain import install
 
 
 @pytest.fixture(scope="session")
@@ -10,18 +8,3 @@ def c_prefix(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     install(f"DESTDIR={folder}/staged", "PREFIX=/opt/crawlrules")
     return (folder / "staged/opt/crawlrules").rename(folder / "prefix")
-
-
-@pytest.fixture(scope="session")
-def running_site():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "tests/site")
-        server = importlib.import_module("server")
-    with server.Site() as site:
-        yield site
-
-
-@pytest.fixture
-def site(running_site):
-    running_site.reset()
-    return running_site

@@ -2,22 +2,11 @@
 
 import json
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-SITE_FOLDER = Path(__file__).parents[1] / "site"
-sys.path.insert(0, str(SITE_FOLDER))
-from server import Site  # noqa: E402
-
-EXPECTED = json.loads((SITE_FOLDER / "expected.json").read_text("utf-8"))
-
-
-@pytest.fixture(scope="module")
-def origins():
-    with Site() as site:
-        yield site.origins
+EXPECTED = json.loads((Path(__file__).parents[1] / "site/expected.json").read_text("utf-8"))
 
 
 def check(binary, url):
@@ -26,9 +15,7 @@ def check(binary, url):
 
 
 @pytest.mark.parametrize("case", EXPECTED["verdicts"] + EXPECTED["faults"], ids=lambda case: case["url"])
-def test_scripted_url(binary, origins, case):
-    expected = {
-        name: value.format(**origins) if name.endswith("url") else value for name, value in case.items()
-    }
+def test_scripted_url(binary, site, case):
+    expected = {name: site.url(value) if name.endswith("url") else value for name, value in case.items()}
     record = check(binary, expected.pop("url"))
     assert {name: record[name] for name in expected} == expected

@@ -2,29 +2,12 @@ import asyncio
 import functools
 import os
 import socket
-import sys
-from pathlib import Path
 
 import httpx
 import pytest
 import requests
 
 import crawlrules
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "site"))
-from server import Site
-
-
-@pytest.fixture(scope="session")
-def running_site():
-    with Site() as site:
-        yield site
-
-
-@pytest.fixture
-def site(running_site):
-    running_site.reset()
-    return running_site
 
 
 @pytest.fixture(autouse=True)
