@@ -87,6 +87,7 @@ function drawLane(svg, lane, top, x) {
   }
 }
 
+// oxlint-disable-next-line no-unused-vars -- report.js, which is joined to this file, calls it
 function drawTimeline(parent, timeline) {
   const end = timeline.start + timeline.bars.length * timeline.bar_millis;
   const x = (time) =>
