@@ -250,6 +250,11 @@ enum {
 #define CRAWLRULES_DEFAULT_MAX_WAIT 60.0
 
 /**
+ * The time that the fetchers in every other language give one request, in seconds.
+ */
+#define CRAWLRULES_DEFAULT_TIMEOUT 30.0
+
+/**
  * As a profile: "google" for Google's crawlers, and "rfc9309" for any other.
  */
 #define CRAWLRULES_PROFILE_AUTO 0
@@ -948,6 +953,15 @@ crawlrules_result crawlrules_size_limit(const char *agent,
  * Whether an IP address, as text, is on the public internet. Hold `public_only` steps against this.
  */
 crawlrules_result crawlrules_is_public_address(const char *address, size_t address_len, bool *out);
+
+/**
+ * Whether a header of yours may go with a fetch, given the step's `kind` and `send_credentials`.
+ */
+crawlrules_result crawlrules_may_send_header(const char *name,
+                                             size_t name_len,
+                                             uint32_t kind,
+                                             bool send_credentials,
+                                             bool *out);
 
 /**
  * Search Console's wording for a rule, or none.

@@ -125,6 +125,9 @@ inline size_t size_limit(std::string_view agent, std::optional<std::string_view>
 inline bool is_public_address(std::string_view address) {
   return detail::call<bool>(crawlrules_is_public_address, detail::chars(address), address.size());
 }
+inline bool may_send_header(std::string_view name, uint32_t kind, bool send_credentials) {
+  return detail::call<bool>(crawlrules_may_send_header, detail::chars(name), name.size(), kind, send_credentials);
+}
 
 // The fields of crawlrules_verdict and of crawlrules_details. Text that is absent is empty.
 struct Verdict : crawlrules_verdict {

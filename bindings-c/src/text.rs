@@ -144,3 +144,17 @@ pub unsafe extern "C" fn crawlrules_is_public_address(
         Ok(crawlrules_core::is_public_address(crawlrules_core::parse_address(utf8(address, address_len)?)?))
     })
 }
+
+/// Whether a header of yours may go with a fetch, given the step's `kind` and `send_credentials`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn crawlrules_may_send_header(
+    name: *const c_char,
+    name_len: usize,
+    kind: u32,
+    send_credentials: bool,
+    out: *mut bool,
+) -> crawlrules_result {
+    answer(out, || {
+        Ok(crawlrules_core::may_send_header(bytes(name, name_len)?, named(kind)?, send_credentials))
+    })
+}

@@ -8,7 +8,7 @@ import { Crawler, type FetchStep, type Visit, type VisitOptions } from "./crawle
 import { type Exchange, exchange, LONGEST_TIMER } from "./exchange.js";
 import type { Profile } from "./names.js";
 import { constants, type Text } from "./native.js";
-import { crawlerName } from "./parts.js";
+import { crawlerName, maySendHeader } from "./parts.js";
 import { classifyError } from "./verdict.js";
 
 export interface FetcherOptions extends VisitOptions {
@@ -23,7 +23,7 @@ export interface FetcherOptions extends VisitOptions {
   crawler?: Crawler;
   /** By default, Google's crawlers get "google" and others "rfc9309". */
   profile?: Profile | null;
-  /** Sent to the first origin. Any other gets only User-Agent, From, Accept and Accept-Language. */
+  /** Sent to the first origin. Any other gets only those that `maySendHeader` lets through. */
   headers?: ConstructorParameters<typeof Headers>[0];
   /** Cancels the visit, and rejects with the signal's reason. */
   signal?: AbortSignal | null;
@@ -41,18 +41,9 @@ export interface PageRequest {
   follow: boolean;
 }
 
-const DEFAULT_TIMEOUT = 30_000;
-// Any header can hold a secret, as X-Api-Key does, so it is the harmless ones that are listed.
-const HARMLESS_HEADER = /^(accept|accept-language|from|user-agent)$/;
-// These describe one page. Sent for robots.txt they could bring part of the file, or none.
-const PAGE_HEADER = /^(accept$|range$|if-|content-)/;
-
 function headersFor({ kind, sendCredentials }: FetchStep, ...sources: Iterable<[string, string]>[]) {
   const all = sources.flatMap((source) => [...source]);
-  const fitting = all.filter(
-    ([name]) =>
-      (sendCredentials || HARMLESS_HEADER.test(name)) && (kind === "page" || !PAGE_HEADER.test(name)),
-  );
+  const fitting = all.filter(([name]) => maySendHeader(name, kind, sendCredentials));
   return { "user-agent": constants.userAgent, ...Object.fromEntries(fitting) };
 }
 
@@ -108,7 +99,7 @@ export class Fetcher {
   readonly #visitOptions: VisitOptions;
 
   constructor(agent: string | undefined, defaultAgent: string, options: FetcherOptions) {
-    const { timeout = DEFAULT_TIMEOUT, maxWait = constants.maxWait } = options;
+    const { timeout = constants.timeout, maxWait = constants.maxWait } = options;
     if (!(timeout > 0)) throw new RangeError(`timeout must be more than 0 milliseconds, not ${timeout}`);
     this.crawler = crawlerFor(agent, defaultAgent, options);
     this.#client = clientFor(options);

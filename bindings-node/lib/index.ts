@@ -15,6 +15,7 @@ export {
   crawlerName,
   History,
   isPublicAddress,
+  maySendHeader,
   RedirectChain,
   RobotsCache,
   robotsUrl,

@@ -47,6 +47,7 @@ interface Functions {
   crawlerName(agent: string): string;
   sizeLimit(agent: string, contentType: Maybe<Text>): number;
   isPublicAddress(address: string): boolean;
+  maySendHeader(name: string, kind: string, sendCredentials: boolean): boolean;
   lint(body: Text): string;
   diff(before: Text, after: Text, urlsAndAgents: string, profile: Maybe<string>): string;
   extras(body: Text, agent: string): string;
@@ -107,8 +108,13 @@ export const native: Functions &
   Saving<"history"> = require(`../prebuilt/${process.platform}-${process.arch}.node`);
 
 /** @internal */
-export const constants: { version: string; userAgent: string; maxWait: number; errorLinks: number } =
-  JSON.parse(native.constants());
+export const constants: {
+  version: string;
+  userAgent: string;
+  maxWait: number;
+  timeout: number;
+  errorLinks: number;
+} = JSON.parse(native.constants());
 
 const owners = new FinalizationRegistry(native.free);
 

@@ -26,6 +26,11 @@ export function isPublicAddress(address: string): boolean {
   return native.isPublicAddress(address);
 }
 
+/** Whether a header of yours may go with a fetch, given the step's `kind` and `sendCredentials`. */
+export function maySendHeader(name: string, kind: FetchKind, sendCredentials: boolean): boolean {
+  return native.maySendHeader(name, kind, sendCredentials);
+}
+
 /** A chain of redirects: 10 hops for a page, 5 for robots.txt. */
 export class RedirectChain {
   #handle: Handle<"chain">;

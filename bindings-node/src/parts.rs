@@ -34,6 +34,12 @@ pub fn is_public_address(env: &Env, address: Text<'_>) -> Result<bool> {
 }
 
 #[napi(catch_unwind)]
+pub fn may_send_header(env: &Env, name: Text<'_>, kind: Text<'_>, send_credentials: bool) -> Result<bool> {
+    let kind = FetchKind::from_name(kind.as_str(env)?).or_throw(env)?;
+    Ok(core::may_send_header(name, kind, send_credentials))
+}
+
+#[napi(catch_unwind)]
 pub fn chain_new(env: &Env, url: Text<'_>, kind: Option<Text<'_>>, private: bool) -> Result<u32> {
     let chain =
         RedirectChain::new(HttpUrl::parse(url).or_throw(env)?, named(env, kind)?.unwrap_or(FetchKind::Page));

@@ -12,8 +12,14 @@ use crate::text::Text;
 
 #[napi(catch_unwind)]
 pub fn constants() -> String {
-    let max_wait = core::limits::DEFAULT_MAX_WAIT_SECONDS * 1000.0;
-    json!({"version": core::VERSION, "userAgent": core::USER_AGENT, "maxWait": max_wait, "errorLinks": core::limits::ERROR_LINKS}).to_string()
+    let constants = json!({
+        "version": core::VERSION,
+        "userAgent": core::USER_AGENT,
+        "maxWait": core::limits::DEFAULT_MAX_WAIT_SECONDS * 1000.0,
+        "timeout": core::limits::DEFAULT_TIMEOUT_SECONDS * 1000.0,
+        "errorLinks": core::limits::ERROR_LINKS,
+    });
+    constants.to_string()
 }
 
 /// Does nothing, so that benchmarks can time a bare call.

@@ -18,7 +18,8 @@ mod native {
     use super::crawler::{Crawler, Step, Visit};
     #[pymodule_export]
     use super::parts::{
-        History, RedirectChain, RobotsCache, crawler_name, is_public_address, robots_url, size_limit,
+        History, RedirectChain, RobotsCache, crawler_name, is_public_address, may_send_header, robots_url,
+        size_limit,
     };
     #[pymodule_export]
     use super::records::{Directives, Explanation, Finding, Flip, Hop, UrlStatus};
@@ -33,6 +34,8 @@ mod native {
     const USER_AGENT: &str = crawlrules_core::USER_AGENT;
     #[pymodule_export]
     const DEFAULT_MAX_WAIT: f64 = crawlrules_core::limits::DEFAULT_MAX_WAIT_SECONDS;
+    #[pymodule_export]
+    const DEFAULT_TIMEOUT: f64 = crawlrules_core::limits::DEFAULT_TIMEOUT_SECONDS;
     #[pymodule_export]
     const ROBOTS_BYTES: usize = crawlrules_core::limits::ROBOTS_BYTES;
 

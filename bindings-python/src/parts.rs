@@ -36,6 +36,12 @@ pub fn is_public_address(address: &str) -> PyResult<bool> {
     core::parse_address(address).map(core::is_public_address).or_raise()
 }
 
+/// Whether a header of yours may go with a fetch, given the step's `kind` and `send_credentials`.
+#[pyfunction]
+pub fn may_send_header(name: Text<'_>, kind: &str, send_credentials: bool) -> PyResult<bool> {
+    Ok(core::may_send_header(name, FetchKind::from_name(kind).or_raise()?, send_credentials))
+}
+
 /// A chain of redirects from `url`. `kind` is "page" (10 hops) or "robots" (5).
 #[pyclass(frozen, module = "crawlrules")]
 pub struct RedirectChain(Shared<core::RedirectChain>);

@@ -24,5 +24,7 @@ pub const PAGE_REFERENCES: usize = 100;
 pub const DEFAULT_MAX_ORIGINS: usize = 1_000_000;
 /// Seconds that a fetcher sleeps for one visit unless told otherwise.
 pub const DEFAULT_MAX_WAIT_SECONDS: f64 = 60.0;
+/// Seconds that a fetcher gives one request, from look-up to last byte, unless told otherwise.
+pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 /// Links of an exception chain that are read.
 pub const ERROR_LINKS: usize = 32;

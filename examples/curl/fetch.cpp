@@ -55,8 +55,9 @@ Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options)
   set(CURLOPT_PROXY, "");
 
   append(request_headers_, "Accept-Encoding: gzip");
-  if (step_.send_credentials) {
-    for (const auto &line : options.headers) append(request_headers_, line);
+  for (const auto &line : options.headers) {
+    if (crawlrules::may_send_header(line.substr(0, line.find(':')), step_.kind, step_.send_credentials))
+      append(request_headers_, line);
   }
   set(CURLOPT_HTTPHEADER, request_headers_.get());
   for (const auto &entry : options.resolve) append(resolve_, entry);

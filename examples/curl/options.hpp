@@ -11,7 +11,7 @@ struct Options {
   std::string ca_file;
   size_t links = 0;
   size_t parallel = 2;
-  double timeout = 30;
+  double timeout = CRAWLRULES_DEFAULT_TIMEOUT;
   double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT;
   uint32_t visit_flags = 0;
 };

@@ -9,13 +9,13 @@ HEADER = (ROOT / "include/crawlrules.h").read_text()
 
 # Valid arguments by parameter name. A pointer's length follows it. Handles are the fields of `live`.
 TEXTS = {"url": "URL", "agent": "AGENT", "address": '"192.0.2.1"'}
-TEXTS |= {"location": '"/next"', "target": "URL", "content_type": '"text/html"'}
+TEXTS |= {"location": '"/next"', "target": "URL", "content_type": '"text/html"', "name": '"Range"'}
 TEXTS |= dict.fromkeys(["body", "before", "after", "data"], "RULES")
 VALUES = {
     **{name: f"(const void *){text}" for name, text in TEXTS.items()},
     **{f"{name}_len": f"strlen({text})" for name, text in TEXTS.items()},
     **dict.fromkeys(["profile", "flags", "index", "max_origins", "max_wait", "indexed"], "0"),
-    **dict.fromkeys(["url_count", "agent_count", "kind"], "1"),
+    **dict.fromkeys(["url_count", "agent_count", "kind", "send_credentials"], "1"),
     **dict.fromkeys(["now", "when"], "NOW"),
     "urls": "&(crawlrules_str){TEXT(URL)}",
     "agents": "&(crawlrules_str){TEXT(AGENT)}",

@@ -151,6 +151,12 @@ def test_a_request_that_dies_is_not_repeated(crawl, site):
     assert site.paths("site") == ["/robots.txt", "/fault/empty-reply"]
 
 
+def test_a_range_goes_with_pages_and_a_language_with_every_request(crawl, site):
+    crawl("--header", "Range: bytes=0-9", "--header", "Accept-Language: de", "{site}/to-other")
+    assert [request["path"] for request in site.log if "range" in request["headers"]] == ["/to-other"]
+    assert [request["headers"].get("accept-language") for request in site.log] == ["de"] * 4
+
+
 def test_credentials_stop_at_the_first_hop_to_another_origin(crawl, site):
     assert crawl(*SECRETS, "{site}/to-other-and-back").outcomes == ["ok"]
     for secret in ("authorization", "cookie"):

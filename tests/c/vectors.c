@@ -199,6 +199,12 @@ static crawlrules_result call(json_t *step, json_t *out) {
     crawlrules_str address = bytes(ARG("address"));
     TRY(is_public_address(SPAN(address), &is_public));
     SET("value", json_boolean(is_public));
+  } else if (IS("call", "may_send_header")) {
+    bool may_send;
+    crawlrules_str header = bytes(ARG("header"));
+    uint32_t kind = number_of(CRAWLRULES_ENUM_FETCH_KIND, ARG("kind"));
+    TRY(may_send_header(SPAN(header), kind, json_is_true(ARG("send_credentials")), &may_send));
+    SET("value", json_boolean(may_send));
   } else if (IS("call", "lint")) {
     crawlrules_lint *lint;
     crawlrules_finding found;

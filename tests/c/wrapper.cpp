@@ -44,6 +44,8 @@ void functions() {
   CHECK(robots_url("HTTPS://Example.com:443/a?b") == "https://example.com/robots.txt");
   CHECK(crawler_name("Mozilla/5.0 (compatible; ExampleBot/1.0)") == "ExampleBot");
   CHECK(size_limit("Googlebot") < size_limit("Googlebot", "application/pdf"));
+  CHECK(may_send_header("From", CRAWLRULES_FETCH_KIND_PAGE, false));
+  CHECK(!may_send_header("Cookie", CRAWLRULES_FETCH_KIND_PAGE, false));
   CHECK(is_public_address("192.0.2.1") && !is_public_address("10.0.0.1"));
   CHECK(user_agent().find("crawlrules") != std::string_view::npos);
 }

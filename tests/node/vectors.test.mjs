@@ -65,6 +65,7 @@ function call(world, step) {
     robots_url: () => ({ value: cr.robotsUrl(url) }),
     crawler_name: () => ({ value: cr.crawlerName(agent) }),
     size_limit: () => ({ value: cr.sizeLimit(agent, step.content_type) }),
+    may_send_header: () => ({ value: cr.maySendHeader(step.header, step.kind, step.send_credentials) }),
     is_public_address: () => ({ value: cr.isPublicAddress(step.address) }),
     lint: () => ({ findings: cr.lint(bytes(step.body)) }),
     diff: () => ({ flips: cr.diff(step.old, step.new, step.urls, step) }),

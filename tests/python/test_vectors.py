@@ -91,6 +91,8 @@ class World:
                 return {"value": cr.crawler_name(step["agent"])}
             case "size_limit":
                 return {"value": cr.size_limit(step["agent"], get("content_type"))}
+            case "may_send_header":
+                return {"value": cr.may_send_header(step["header"], step["kind"], step["send_credentials"])}
             case "is_public_address":
                 return {"value": cr.is_public_address(step["address"])}
             case "lint":

@@ -24,6 +24,7 @@ from ._native import (
     diff,
     is_public_address,
     lint,
+    may_send_header,
     robots_url,
     size_limit,
 )
@@ -77,6 +78,7 @@ __all__ = [
     "inspect_many",
     "is_public_address",
     "lint",
+    "may_send_header",
     "robots_url",
     "size_limit",
 ]

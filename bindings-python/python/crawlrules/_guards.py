@@ -4,10 +4,7 @@ import socket
 from collections.abc import Mapping
 
 from ._body import ACCEPT_ENCODING
-from ._native import USER_AGENT, is_public_address
-
-# Any header can hold a secret, as X-Api-Key does, so it is the harmless ones that are listed.
-HARMLESS_HEADERS = frozenset({"accept", "accept-encoding", "accept-language", "from", "user-agent"})
+from ._native import USER_AGENT, Step, is_public_address, may_send_header
 
 
 class PrivateAddressError(Exception):
@@ -29,8 +26,12 @@ def require_public_name(host: str) -> None:
         require_public_address(str(address[0]))
 
 
+def may_send(name: str, step: Step) -> bool:
+    return may_send_header(name, step.kind, step.send_credentials)
+
+
 def request_headers(
-    of_client: Mapping[str, str], stock_agent: str, given: Mapping[str, str], send_credentials: bool
+    of_client: Mapping[str, str], stock_agent: str, given: Mapping[str, str], step: Step
 ) -> dict[str, str]:
     """The headers of one request. `stock_agent` is the User-Agent of a client on which none was set."""
     headers = {name.lower(): value for name, value in of_client.items()}
@@ -38,4 +39,5 @@ def request_headers(
         headers["user-agent"] = USER_AGENT
     headers.update((name.lower(), value) for name, value in given.items())
     headers["accept-encoding"] = ACCEPT_ENCODING
-    return {name: value for name, value in headers.items() if send_credentials or name in HARMLESS_HEADERS}
+    # Some firewalls refuse a request with no Accept.
+    return {"accept": "*/*"} | {name: value for name, value in headers.items() if may_send(name, step)}

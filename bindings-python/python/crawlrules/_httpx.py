@@ -115,7 +115,10 @@ def _prepare(
     timeout = httpx.Timeout(exchange.timeout, pool=exchange.timeout / 4)
     url = httpx.URL(exchange.step.url)
     # To write Host itself, httpx would decode the name, and refuse those that only IDNA 2003 allows.
-    sent = {"host": url.netloc.decode(), **request_headers(client.headers, _STOCK_AGENT, headers, trusted)}
+    sent = {
+        "host": url.netloc.decode(),
+        **request_headers(client.headers, _STOCK_AGENT, headers, exchange.step),
+    }
     return client, httpx.Request(
         "GET",
         url,

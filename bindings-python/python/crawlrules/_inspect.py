@@ -16,12 +16,11 @@ import httpx
 from . import _httpx
 from ._batch import Batch
 from ._exchange import Exchange
-from ._native import DEFAULT_MAX_WAIT, Crawler, Visit, crawler_name
+from ._native import DEFAULT_MAX_WAIT, DEFAULT_TIMEOUT, Crawler, Visit, crawler_name
 
 if TYPE_CHECKING:
     import requests
 
-DEFAULT_TIMEOUT = 30.0
 DEFAULT_CONCURRENCY = 8
 
 

@@ -53,7 +53,7 @@ def _prepare(session: Any, headers: Mapping[str, str], exchange: Exchange) -> re
     if not step.send_credentials:
         # `trust_env` would add the password from .netrc.
         vars(preparer).update(auth=None, cookies=requests.cookies.RequestsCookieJar(), trust_env=False)
-    sent = request_headers(session.headers, default_user_agent(), headers, step.send_credentials)
+    sent = request_headers(session.headers, default_user_agent(), headers, step)
     request = preparer.prepare_request(requests.Request("GET", step.url, sent))
     # requests respells escapes, and the spelling is what robots.txt was asked about.
     request.url = step.url

@@ -7,11 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlparse
 
 from ._any_agent import AnyAgent, agent_text
-from ._native import ROBOTS_BYTES, USER_AGENT, RobotsCache, extras
+from ._native import DEFAULT_TIMEOUT, ROBOTS_BYTES, USER_AGENT, RobotsCache, extras
 
 __all__ = ["RequestRate", "RobotFileParser"]
-
-_READ_TIMEOUT = 30.0
 
 
 class RequestRate(NamedTuple):
@@ -55,7 +53,7 @@ class RobotFileParser(AnyAgent):
             self.url, headers={} if has_own_opener else {"User-Agent": USER_AGENT}
         )
         try:
-            response = urllib.request.urlopen(request, timeout=_READ_TIMEOUT)
+            response = urllib.request.urlopen(request, timeout=DEFAULT_TIMEOUT)
         except urllib.error.HTTPError as error:
             with error:
                 cache = RobotsCache("*")

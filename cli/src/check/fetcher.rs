@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use crawlrules_core::{ClientError, Fetch, Response, Step, Time, Visit};
+use crawlrules_core::{ClientError, Fetch, Response, Step, Time, Visit, may_send_header};
 use reqwest::dns::Resolve;
-use reqwest::header::{ACCEPT, ACCEPT_LANGUAGE, HeaderMap, USER_AGENT};
+use reqwest::header::HeaderMap;
 use reqwest::{Client, redirect, retry};
 
 use super::failure::classify;
@@ -20,8 +20,6 @@ pub struct Fetcher {
     /// A client of its own, so that it never reuses a connection that was not checked.
     public_only: Client,
     headers: HeaderMap,
-    /// Any other header may hold a secret.
-    harmless_headers: HeaderMap,
     /// The wall clock can jump, and a visit's waits must not.
     started: (Time, tokio::time::Instant),
 }
@@ -53,12 +51,9 @@ impl Fetcher {
                 .build()
                 .context("cannot set up the HTTP client")
         };
-        let harmless =
-            headers.iter().filter(|(name, _)| [USER_AGENT, ACCEPT, ACCEPT_LANGUAGE].contains(name));
         Ok(Self {
             public_only: client(Arc::new(PublicOnly(resolver.clone())))?,
             open: client(resolver)?,
-            harmless_headers: harmless.map(|(name, value)| (name.clone(), value.clone())).collect(),
             headers,
             started: (crate::now(), tokio::time::Instant::now()),
         })
@@ -95,8 +90,10 @@ impl Fetcher {
 
     async fn fetch(&self, fetch: Fetch<'_>) -> Result<Result<Answer, ClientError>, String> {
         let client = if fetch.public_only { &self.public_only } else { &self.open };
-        let headers = if fetch.send_credentials { &self.headers } else { &self.harmless_headers };
-        let mut response = match client.get(fetch.url).headers(headers.clone()).send().await {
+        let fitting =
+            self.headers.iter().filter(|(name, _)| may_send_header(name, fetch.kind, fetch.send_credentials));
+        let headers = fitting.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let mut response = match client.get(fetch.url).headers(headers).send().await {
             Ok(response) => response,
             Err(error) => return Ok(Err(classify(&error)?)),
         };

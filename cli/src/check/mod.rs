@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use crawlrules_core::limits::DEFAULT_MAX_WAIT_SECONDS;
+use crawlrules_core::limits::{DEFAULT_MAX_WAIT_SECONDS, DEFAULT_TIMEOUT_SECONDS};
 use crawlrules_core::{Crawler, USER_AGENT, VisitOptions};
 use fetcher::Fetcher;
 use futures_util::{StreamExt, stream};
@@ -40,7 +40,7 @@ pub struct Check {
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=limits::CONCURRENCY))]
     concurrency: u16,
     /// Seconds for each request, body included
-    #[arg(long, value_name = "SECONDS", default_value_t = 30.0, value_parser = timeout)]
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS, value_parser = timeout)]
     timeout: f64,
     /// Seconds that a URL may wait for its host's pace. Past that it is not fetched
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_MAX_WAIT_SECONDS, value_parser = seconds)]

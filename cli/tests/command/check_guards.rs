@@ -28,6 +28,14 @@ fn secrets_stay_on_the_first_origin_and_out_of_the_report() {
 }
 
 #[test]
+fn headers_that_describe_a_page_do_not_go_with_robots_txt() {
+    let site = Server::start(|_| page());
+    check([site.url("/")], "-H Range:bytes=0-9 -H If-None-Match:7");
+    let sent = |head: &String| (head.contains("range:"), head.contains("if-none-match:"));
+    assert_eq!(site.heads().iter().map(sent).collect::<Vec<_>>(), [(false, false), (true, true)]);
+}
+
+#[test]
 fn a_bad_header_is_refused_without_being_shown() {
     let site = Server::start(|_| page());
     let ran = Folder::with(&[]).run(&format!("check http://127.0.0.1:{}/ -H secret", site.port));

@@ -49,7 +49,7 @@ pub struct Fetch<'a> {
     pub max_bytes: usize,
     /// Fail with [`ClientError::PrivateAddress`] if the name resolves to an address that is not public.
     pub public_only: bool,
-    /// Whether the caller's `Authorization` and cookies may be sent.
+    /// Whether the caller's `Authorization` and cookies may be sent. See [`crate::may_send_header`].
     pub send_credentials: bool,
 }
 

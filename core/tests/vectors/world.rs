@@ -135,6 +135,10 @@ impl World {
             ("is_public_address", _) => {
                 return Ok(json!({"value": is_public_address(parse_address(text("address"))?)}));
             }
+            ("may_send_header", _) => {
+                let (kind, trusted) = (text("kind").parse()?, step["send_credentials"] == true);
+                return Ok(json!({"value": may_send_header(text("header"), kind, trusted)}));
+            }
             ("lint", _) => return Ok(json!({"findings": lint(&bytes(&step["body"]))})),
             ("diff", _) => {
                 let [urls, agents]: [Vec<String>; 2] =

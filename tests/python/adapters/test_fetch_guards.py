@@ -41,6 +41,12 @@ def test_credentials_do_not_follow_robots_txt_to_another_origin(inspect, site):
     assert (hop["path"], SECRET_NAMES & set(hop["headers"])) == ("/robots.txt", set())
 
 
+def test_headers_that_describe_a_page_do_not_go_with_robots_txt(inspect, site):
+    inspect("{site}/ok", headers={"Range": "bytes=0-9", "If-None-Match": '"7"', "Accept": "text/html"})
+    sent = [[r["headers"].get(name) for name in ("range", "if-none-match", "accept")] for r in site.log]
+    assert sent == [[None, None, "*/*"], ["bytes=0-9", '"7"', "text/html"]]
+
+
 def test_a_request_hook_signs_only_for_the_first_origin(site):
     with httpx.Client(event_hooks={"request": [lambda r: r.headers.update({"X-Token": "t"})]}) as client:
         crawlrules.inspect(site.url("{site}/to-other"), client=client)

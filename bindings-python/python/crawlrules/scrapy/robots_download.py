@@ -14,7 +14,7 @@ from scrapy.utils.asyncio import run_in_thread
 
 from .._body import ACCEPT_ENCODING, Body
 from .._exchange import site_fault
-from .._guards import HARMLESS_HEADERS, require_public_name
+from .._guards import may_send, require_public_name
 from .._native import Step, Visit
 
 _PRIORITY = 1000
@@ -74,11 +74,10 @@ class RobotsDownloader:
             dont_cache=is_retry,
             dont_merge_cookies=not step.send_credentials,
         )
-        headers: dict[str, Any] = {"Accept-Encoding": ACCEPT_ENCODING}
-        if not step.send_credentials:
-            # A header that is None is not sent, and later middlewares leave it so.
-            secrets = ["Authorization", *self._crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")]
-            headers.update((name, None) for name in secrets if name.lower() not in HARMLESS_HEADERS)
+        # A header that is None is not sent, and later middlewares leave it so.
+        defaults = ["Authorization", *self._crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")]
+        headers: dict[str, Any] = {name.title(): None for name in defaults if not may_send(name, step)}
+        headers |= {"Accept": "*/*", "Accept-Encoding": ACCEPT_ENCODING}
         if "_auth_proxy" in meta:
             headers["Proxy-Authorization"] = cause.headers.get("Proxy-Authorization")
         return Request(step.url, NO_CALLBACK, headers=headers, meta=meta, priority=_PRIORITY)
