@@ -35,8 +35,7 @@ impl SiteRules {
 
     pub fn objection(&self, url: &HttpUrl) -> Option<Verdict> {
         self.check(url).filter(|(allowed, _)| !allowed)?;
-        let evidence =
-            Some(format!("robots.txt {}", robots::cause(&self.robots.explain(url.as_str()).ok()?)));
+        let evidence = self.robots.objection(url);
         Some(Verdict::from(Rule::Disallowed).with_details(Details { evidence, ..Details::default() }))
     }
 }

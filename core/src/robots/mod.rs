@@ -207,7 +207,7 @@ impl Robots {
     }
 
     /// The line that disallows a URL, as evidence for a verdict.
-    pub(crate) fn objection(&self, url: &HttpUrl) -> Option<String> {
+    pub fn objection(&self, url: &HttpUrl) -> Option<String> {
         let unify = self.profile.policy().unifies_escapes;
         let decision = match path::if_normal(url.as_str().as_bytes(), unify) {
             Some(start) => self.decide(url.as_str().as_bytes(), start),
