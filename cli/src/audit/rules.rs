@@ -7,8 +7,8 @@ use crawlrules_core::{Details, HttpUrl, Robots, Rule, Verdict};
 use foldhash::HashMap;
 
 use super::row::Row;
+use crate::CrawlerArgs;
 use crate::input::read_small;
-use crate::{CrawlerArgs, robots};
 
 pub struct SiteRules {
     robots: Robots,
