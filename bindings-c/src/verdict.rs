@@ -1,6 +1,7 @@
 //! Verdicts, and the functions that give one.
 
 use std::ffi::c_char;
+use std::sync::LazyLock;
 
 use crawlrules_core::{Agent, Directives, Hop, HttpUrl, Named, Rule, Verdict};
 
@@ -144,7 +145,14 @@ pub extern "C" fn crawlrules_label(rule: u32) -> crawlrules_str {
 /// The verdict for an HTTP status from 100 to 999.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crawlrules_classify(status: i32, out: *mut crawlrules_verdict) -> crawlrules_result {
-    answer(out, || Ok((&crawlrules_core::classify(status.into())?).into()))
+    // Copying a ready-made struct is several times quicker than looking up each field.
+    static BY_STATUS: LazyLock<[Option<crawlrules_verdict>; 1000]> = LazyLock::new(|| {
+        std::array::from_fn(|status| crawlrules_core::classify(status as i64).ok().as_ref().map(Into::into))
+    });
+    answer(out, || match BY_STATUS.get(status as usize) {
+        Some(Some(verdict)) => Ok(*verdict),
+        _ => Ok((&crawlrules_core::classify(status.into())?).into()),
+    })
 }
 
 /// The verdict for a client's error. One that is not the site's is refused.
