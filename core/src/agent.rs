@@ -90,8 +90,12 @@ pub struct Agent {
 
 impl Agent {
     /// From a name or a whole `User-Agent` header. A browser's header gives `*`.
+    #[inline]
     pub fn new(name_or_header: &str) -> Result<Self, Error> {
         check_length(name_or_header)?;
+        if !name_or_header.is_empty() && is_token(name_or_header) {
+            return Ok(Self::with_spelling(name_or_header, false));
+        }
         match name_or_header.trim() {
             "" => Err(Error::BadArgument("the crawler's name is empty: give one, such as Googlebot".into())),
             header => Ok(Self::named(Some(product(header)).filter(|name| !name.is_empty()).unwrap_or("*"))),
@@ -105,14 +109,17 @@ impl Agent {
     }
 
     pub(crate) fn named(name: &str) -> Self {
-        let known = GOOGLE_CRAWLERS.iter().find_map(|&(habit, names)| {
-            Some((*names.iter().find(|known| known.eq_ignore_ascii_case(name))?, habit))
-        });
+        Self::with_spelling(name, !is_token(name))
+    }
+
+    #[inline]
+    fn with_spelling(name: &str, compares_whole: bool) -> Self {
+        let known = google_crawler(name);
         Self {
             name: known.map_or_else(|| Cow::Owned(name.into()), |(known, _)| Cow::Borrowed(known)),
             is_google: known.is_some(),
             habit: known.map_or(Habit::Common, |(_, habit)| habit),
-            compares_whole: token(name.as_bytes()).len() < name.len(),
+            compares_whole,
         }
     }
 
@@ -160,8 +167,11 @@ impl Agent {
             return if self.answers_to(whole) { Closeness::Own } else { Closeness::Unrelated };
         }
         let names = |name: &str| {
-            value.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
-                && token(value).len() == name.len()
+            value.split_at_checked(name.len()).is_some_and(|(start, after)| {
+                !after.first().is_some_and(is_token_byte)
+                    && start.eq_ignore_ascii_case(name.as_bytes())
+                    && is_token(name)
+            })
         };
         match self.habit {
             _ if names(&self.name) => Closeness::Own,
@@ -189,6 +199,34 @@ impl From<Agent> for String {
     }
 }
 
+/// The documented spelling and habit of one of Google's crawlers.
+#[inline]
+fn google_crawler(name: &str) -> Option<(&'static str, Habit)> {
+    const fn initial(name: &str) -> usize {
+        if let [first, ..] = name.as_bytes() { *first as usize % 32 } else { 0 }
+    }
+    /// For each initial, a bit for each length that a name has. Most other crawlers stop here.
+    const LENGTHS: [u32; 32] = {
+        let (mut lengths, mut groups) = ([0; 32], GOOGLE_CRAWLERS);
+        while let [(_, names), later_groups @ ..] = groups {
+            let mut names = *names;
+            while let [name, later_names @ ..] = names {
+                lengths[initial(name)] |= 1 << name.len();
+                names = later_names;
+            }
+            groups = later_groups;
+        }
+        lengths
+    };
+    if LENGTHS[initial(name)].unbounded_shr(name.len() as u32) & 1 == 0 {
+        return None;
+    }
+    GOOGLE_CRAWLERS.iter().find_map(|&(habit, names)| {
+        Some((*names.iter().find(|known| **known == name || known.eq_ignore_ascii_case(name))?, habit))
+    })
+}
+
+#[inline]
 fn check_length(agent: &str) -> Result<(), Error> {
     if agent.len() <= limits::AGENT_BYTES {
         return Ok(());
@@ -204,8 +242,17 @@ pub(crate) fn is_star(value: &[u8]) -> bool {
 
 /// The part of a name that Google's parser reads: RFC 9309 §2.2.1's letters, `_` and `-`.
 pub(crate) fn token(name: &[u8]) -> &[u8] {
-    let is_token_byte = |byte: &&u8| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'-');
-    &name[..name.iter().take_while(is_token_byte).count()]
+    &name[..name.iter().take_while(|byte| is_token_byte(byte)).count()]
+}
+
+#[inline]
+fn is_token(name: &str) -> bool {
+    name.as_bytes().iter().all(is_token_byte)
+}
+
+#[inline]
+fn is_token_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'-')
 }
 
 /// The crawler that a header names, or nothing for a browser's.

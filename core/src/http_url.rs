@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use url::{ParseError, Position, Url};
 
 use crate::error::{Error, excerpt};
-use crate::simd::{Block, WIDTH};
+use crate::simd::*;
 use crate::{address, limits};
 
 /// An absolute http or https URL as the `url` crate writes it, without its fragment.
@@ -45,7 +45,7 @@ impl HttpUrl {
         if let Some(normal) = Self::already_normal(reference) {
             return Ok(normal);
         }
-        if reference.starts_with(b"/") && !reference.starts_with(b"//") && is_plain(reference, 0) {
+        if reference.starts_with(b"/") && !reference.starts_with(b"//") && has_plain_path(reference, 0) {
             let text = [&self.text[..self.path_start as usize], &String::from_utf8_lossy(reference)].concat();
             check_length(text.as_bytes())?;
             return Ok(Self { text, ..*self });
@@ -68,7 +68,7 @@ impl HttpUrl {
         // A numeric last label makes an IPv4 address, and `xn--` labels need checking.
         let last_label = host.rsplit(|&byte| byte == b'.').next()?;
         let is_name = last_label.first()?.is_ascii_lowercase() && !host.windows(2).any(|pair| pair == b"--");
-        if !(is_name && url[path_start] == b'/' && is_plain(url, path_start)) {
+        if !(is_name && url[path_start] == b'/' && has_plain_path(url, path_start)) {
             return None;
         }
         let (host_start, path_start) = (host_start as u32, path_start as u32);
@@ -164,31 +164,24 @@ pub(crate) fn after_scheme(url: &[u8]) -> Option<usize> {
     if url.starts_with(b"https://") { Some(8) } else { url.starts_with(b"http://").then_some(7) }
 }
 
-/// Whether the bytes after the slash at `start` have no dot segment and nothing that a profile would respell.
+fn has_plain_path(url: &[u8], start: usize) -> bool {
+    vectorised!(simd => is_plain(&url[start..], Block::near_end(simd, url, start)))
+}
+
+/// Whether a path, whose first block is `head`, has no dot segment and nothing that a profile would respell.
 #[inline(always)]
-pub(crate) fn is_plain(url: &[u8], start: usize) -> bool {
-    if url.len() <= WIDTH {
-        let block = Block::load(url, 0);
-        let suspects = block.needing_care().lanes() | block.is(b'.').lanes() & block.is(b'/').lanes() << 1;
-        return suspects & ((1 << url.len()) - (1 << start)) == 0;
+pub(crate) fn is_plain<S: Simd>(path: &[u8], head: Block<S>) -> bool {
+    let (mut block, mut at) = (head, 0);
+    loop {
+        let dot_segments = block.is(b'.').to_bitmask() & block.is(b'/').to_bitmask() << 1;
+        let is_plain = (block.needing_care().to_bitmask() | dot_segments) & first_lanes(path.len() - at) == 0;
+        if !is_plain || at + WIDTH >= path.len() {
+            return is_plain;
+        }
+        // Blocks overlap, so that a slash and a dot always meet in one.
+        at = (at + WIDTH - 1).min(path.len() - WIDTH);
+        block = Block::within(head.simd(), path, at);
     }
-    // The second load looks one byte back, so that a slash and a dot meet in one lane.
-    let suspects = |at: usize| {
-        let bytes = &url[at - 1..][..WIDTH + 1];
-        let block = Block::load(bytes, 1);
-        block.needing_care() | (block.is(b'.') & Block::load(bytes, 0).is(b'/'))
-    };
-    // The last block may reach back before `start`. That can only send a URL the long way round.
-    let last = url.len() - WIDTH;
-    // Most paths end within four blocks. Reading some twice costs less than guessing their number.
-    let block = |index: usize| suspects((start + 1 + index * WIDTH).min(last));
-    let mut found = block(0) | block(1) | block(2) | suspects(last);
-    let mut at = start + 1 + 3 * WIDTH;
-    while at < last {
-        found = found | suspects(at);
-        at += WIDTH;
-    }
-    found.lanes() == 0
 }
 
 pub(crate) fn parse_fully(url: &[u8], base: Option<&Url>) -> Result<Url, Error> {

@@ -2,86 +2,94 @@
 
 use alloc::vec::Vec;
 
-use super::entry::Entry;
+use super::entry::{Entry, Shape};
 use super::matcher::Matcher;
+use super::pile::Pile;
 use super::spelling::{Side, respell};
 use crate::profile::Policy;
-use crate::simd::find_lane_ahead;
+use crate::simd::*;
 
 pub(super) struct Builder {
     policy: &'static Policy,
-    text: Vec<u8>,
-    prefixed: Vec<Entry>,
-    floating: Vec<Entry>,
-    wildcards: u32,
+    text: Pile<u8, 8192>,
+    prefixed: Pile<Entry, 256>,
+    floating: Pile<Entry, 128>,
+    respelt: Vec<u8>,
 }
 
 impl Builder {
+    #[inline(always)]
     pub fn new(policy: &'static Policy) -> Self {
-        Self { policy, text: Vec::new(), prefixed: Vec::new(), floating: Vec::new(), wildcards: 0 }
+        Self { policy, text: Pile::new(), prefixed: Pile::new(), floating: Pile::new(), respelt: Vec::new() }
     }
 
     pub fn clear(&mut self) {
         self.text.clear();
         self.prefixed.clear();
         self.floating.clear();
-        self.wildcards = 0;
     }
 
-    /// Adds the rule whose pattern is `rest[..length]`. Seeing the `rest` of the file saves a padded load.
+    /// Adds the rule whose pattern is the first `length` bytes of `head`, if it needs no more than copying.
     #[inline(always)]
-    pub fn add(&mut self, rest: &[u8], length: usize, allows: bool, line: u32) {
-        let pattern = &rest[..length];
-        // Every path starts with a slash.
-        if !matches!(pattern, [] | [b'/' | b'*', ..]) {
+    pub fn add_if_ordinary<S: Simd>(
+        &mut self,
+        head: Block<S>,
+        length: usize,
+        allows: bool,
+        line: u32,
+    ) -> bool {
+        let bytes = head.bytes();
+        if !(1..WIDTH).contains(&length) || !starts_as_paths_do(&bytes) {
+            return false;
+        }
+        let pattern = first_lanes(length);
+        if allows && head.is(b'.').to_bitmask() & head.is(b'h').to_bitmask() >> 1 & pattern != 0 {
+            // It may be an `index.htm`.
+            return false;
+        }
+        let care = head.needing_care().to_bitmask() & pattern;
+        if care == 0 {
+            let shape = Shape { length, ends_in_dollar: false, first_star: length, literals_end: length };
+            self.prefixed.push(Entry::new(self.text.len(), shape, allows, line));
+        } else {
+            let stars = head.is(b'*').to_bitmask();
+            let dollar = head.is(b'$').to_bitmask() & 1 << (length - 1);
+            if care & !stars != dollar {
+                return false;
+            }
+            let shape = Shape {
+                length,
+                ends_in_dollar: dollar != 0,
+                first_star: stars.trailing_zeros() as usize,
+                literals_end: WIDTH - (pattern ^ care).leading_zeros() as usize,
+            };
+            self.push(Entry::new(self.text.len(), shape, allows, line));
+        }
+        self.text.extend_by(&bytes, length);
+        true
+    }
+
+    /// Adds any rule.
+    #[inline(never)]
+    pub fn add(&mut self, pattern: &[u8], allows: bool, line: u32) {
+        if !starts_as_paths_do(pattern) {
             return;
         }
-        if self.text.capacity() == 0 {
-            self.text.reserve_exact(rest.len().min(1 << 16) + 64);
-            self.prefixed.reserve_exact((rest.len() / 16).min(1 << 12) + 1);
-        }
-        let start = self.text.len();
-        let entry = Entry::literal(start, length, allows, line);
-        if find_lane_ahead(rest, 0, |block| block.needing_care()) >= length {
-            self.text.extend_from_slice(pattern);
-            self.prefixed.push(entry);
-            self.add_directory(entry, pattern);
-        } else if find_lane_ahead(rest, 0, |block| block.needing_care() ^ block.is(b'*'))
-            + usize::from(pattern.ends_with(b"$"))
-            >= length
-        {
-            self.text.extend_from_slice(pattern);
-            self.add_parsed(Entry::parse(rest, entry), pattern);
-        } else {
-            let mut respelt = Vec::with_capacity(length + 16);
-            respell(pattern, Side::Pattern, self.policy.unifies_escapes, &mut respelt);
-            self.add_respelt(&respelt, allows, line);
-        }
+        let mut respelt = core::mem::take(&mut self.respelt);
+        respelt.clear();
+        respelt.reserve(4 * WIDTH);
+        respell(pattern, Side::Pattern, self.policy.unifies_escapes, &mut respelt);
+        self.add_respelt(&respelt, allows, line);
+        self.respelt = respelt;
     }
 
     /// Adds a pattern that is already in the profile's spelling: ASCII with no NUL or line end, and under 64 KiB.
     pub fn add_respelt(&mut self, pattern: &[u8], allows: bool, line: u32) {
-        let entry = Entry::parse(pattern, Entry::literal(self.text.len(), pattern.len(), allows, line));
-        self.text.extend_from_slice(pattern);
-        self.add_parsed(entry, pattern);
-    }
-
-    #[inline(always)]
-    fn add_parsed(&mut self, entry: Entry, pattern: &[u8]) {
+        let entry = Entry::new(self.text.len(), Shape::of(pattern), allows, line);
+        self.text.extend_by(pattern, pattern.len());
         self.push(entry);
-        self.add_directory(entry, pattern);
-    }
-
-    #[inline(always)]
-    fn push(&mut self, entry: Entry) {
-        self.wildcards += u32::from(entry.has_tail());
-        if entry.floats() { &mut self.floating } else { &mut self.prefixed }.push(entry);
-    }
-
-    /// For Google, an allowed `index.htm` also allows its directory.
-    #[inline(always)]
-    fn add_directory(&mut self, entry: Entry, pattern: &[u8]) {
-        if entry.is_allow()
+        // For Google, an allowed `index.htm` also allows its directory.
+        if allows
             && self.policy.index_allows_directory
             && let Some(slash) = memchr::memrchr(b'/', pattern)
             && pattern[slash..].starts_with(b"/index.htm")
@@ -90,7 +98,28 @@ impl Builder {
         }
     }
 
-    pub fn finish(self) -> Matcher {
-        Matcher::new(self.text, self.prefixed, self.floating, self.wildcards)
+    #[inline(always)]
+    fn push(&mut self, entry: Entry) {
+        if entry.floats() { self.floating.push(entry) } else { self.prefixed.push(entry) }
     }
+
+    #[inline(always)]
+    pub fn finish(&self) -> Matcher {
+        let (prefixed, floating) = (self.prefixed.len(), self.floating.len());
+        if prefixed + floating == 0 {
+            return Matcher::default();
+        }
+        let mut text = Vec::with_capacity(self.text.len() + Matcher::index_bytes(prefixed + floating));
+        self.text.copy_to(&mut text);
+        let mut entries = Vec::with_capacity(prefixed + floating);
+        self.prefixed.copy_to(&mut entries);
+        self.floating.copy_to(&mut entries);
+        Matcher::new(text, entries, prefixed)
+    }
+}
+
+/// Every path starts with a slash, so any other pattern matches nothing.
+#[inline(always)]
+pub(super) fn starts_as_paths_do(pattern: &[u8]) -> bool {
+    matches!(pattern, [] | [b'/' | b'*', ..])
 }

@@ -1,7 +1,5 @@
 //! One compiled rule: a small record that points into the matcher's text.
 
-use crate::simd::find_lane;
-
 /// A pattern is a literal prefix, then perhaps a tail that starts with `*`, then perhaps `$`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -20,26 +18,65 @@ const ALLOWS: u8 = 1;
 const ANCHORED: u8 = 2;
 /// The `/dir/$` that Google adds for `Allow: /dir/index.html`.
 const IMPLIED: u8 = 4;
+const NO_RULE: u8 = 8;
+
+/// Where the operators in a pattern are.
+pub(super) struct Shape {
+    pub length: usize,
+    pub ends_in_dollar: bool,
+    /// With no star, any offset past the end.
+    pub first_star: usize,
+    /// The offset after the last byte that is no operator.
+    pub literals_end: usize,
+}
+
+impl Shape {
+    pub fn of(pattern: &[u8]) -> Self {
+        let unanchored = pattern.strip_suffix(b"$").unwrap_or(pattern);
+        Self {
+            length: pattern.len(),
+            ends_in_dollar: unanchored.len() < pattern.len(),
+            first_star: memchr::memchr(b'*', pattern).unwrap_or(usize::MAX),
+            literals_end: unanchored.iter().rposition(|&byte| byte != b'*').map_or(0, |last| last + 1),
+        }
+    }
+}
 
 impl Entry {
-    /// For a pattern with no `*` or `$`.
-    #[inline]
-    pub fn literal(start: usize, length: usize, allows: bool, line: u32) -> Self {
-        let (start, length, flags) = (start as u32, length as u16, u8::from(allows));
-        Self { start, line, prefix_len: length, match_len: length, written_len: length, flags, branch: 0 }
+    /// Stands for no rule, which permits and ranks below every rule. Using it spares a branch.
+    pub const NONE: &Self = &Self {
+        start: 0,
+        line: u32::MAX,
+        prefix_len: 0,
+        match_len: 0,
+        written_len: 0,
+        flags: NO_RULE,
+        branch: 0,
+    };
+
+    /// RFC 9309 §2.2.2: `/robots.txt` is implicitly allowed.
+    pub const ROBOTS_TXT: &Self = &Self { flags: NO_RULE | IMPLIED, ..*Self::NONE };
+
+    pub fn is_robots_txt(&self) -> bool {
+        self.flags == Self::ROBOTS_TXT.flags
     }
 
-    /// For any pattern. `rest` starts with it, and may run on.
-    #[inline]
-    pub fn parse(rest: &[u8], mut literal: Self) -> Self {
-        let written = &rest[..usize::from(literal.written_len)];
-        let unanchored = written.strip_suffix(b"$").unwrap_or(written);
-        let match_len = unanchored.iter().rposition(|&byte| byte != b'*').map_or(0, |last| last + 1);
-        let anchored = match_len == unanchored.len() && unanchored.len() < written.len();
-        literal.flags |= if anchored { ANCHORED } else { 0 };
-        let prefix_len =
-            find_lane(rest, 0, |block| block.is(b'*') | block.is(b'\n') | block.is(b'\r') | block.is(0));
-        Self { prefix_len: prefix_len.min(match_len) as u16, match_len: match_len as u16, ..literal }
+    pub fn if_rule(&self) -> Option<&Self> {
+        (self.flags & NO_RULE == 0).then_some(self)
+    }
+
+    #[inline(always)]
+    pub fn new(start: usize, shape: Shape, allows: bool, line: u32) -> Self {
+        let anchored = shape.ends_in_dollar & (shape.literals_end + 1 == shape.length);
+        Self {
+            start: start as u32,
+            line,
+            prefix_len: shape.first_star.min(shape.literals_end) as u16,
+            match_len: shape.literals_end as u16,
+            written_len: shape.length as u16,
+            flags: (u8::from(allows) * ALLOWS) | (u8::from(anchored) * ANCHORED),
+            branch: 0,
+        }
     }
 
     /// The rule that allows exactly the first `length` bytes of this one.
@@ -86,7 +123,7 @@ impl Entry {
 
     /// Whether nothing but the leading slash comes before its first `*`, so that no prefix can narrow it.
     pub fn floats(&self) -> bool {
-        self.has_tail() && self.prefix_len <= 1
+        self.has_tail() & (self.prefix_len <= 1)
     }
 
     /// RFC 9309 §2.2.2: the longest pattern wins, and allow wins a tie. Google then reports the first line.

@@ -1,51 +1,61 @@
-//! Summaries of a path that rule out most wildcard patterns without searching it.
+//! Quick tests that rule out most patterns without matching them.
 
 use alloc::{vec, vec::Vec};
 
-use crate::simd::word_at;
+use super::entry::Entry;
+use crate::simd::*;
 
-/// One bit for each byte, and one for each pair of neighbours. A path that lacks a bit of a pattern's
-/// cannot match it.
-#[inline]
-pub(super) fn signature(path: &[u8]) -> u128 {
-    summarise(path, |byte| BITS[usize::from(byte)], |_| u64::MAX)
-}
+/// A key or a probe.
+pub(super) type Filter = [u8; 4];
 
-pub(super) fn pattern_signature(tail: &[u8]) -> u128 {
-    let unless_star = |byte| if byte == b'*' { 0 } else { u64::MAX };
-    summarise(tail, |byte| BITS[usize::from(byte)] & unless_star(byte), unless_star)
-}
+pub(super) const KEYS_IN_BLOCK: usize = WIDTH / size_of::<Filter>();
 
-/// Leaves out the first byte itself: a path's slash, or a tail's star.
+/// Four of the seven bytes that a rule's prefix has from `depth`, with zeros where it has ended.
 #[inline(always)]
-fn summarise(text: &[u8], bit: impl Fn(u8) -> u64, pairs_after: impl Fn(u8) -> u64) -> u128 {
-    let (mut singles, mut pairs) = (0, 0);
-    for pair in text.windows(2) {
-        singles |= bit(pair[1]);
-        pairs |= bit(pair[1]).rotate_left(pair[0].into()) & pairs_after(pair[0]);
-    }
-    // Every path has a slash, if only the first.
-    u128::from(singles | BITS[usize::from(b'/')]) << 64 | u128::from(pairs)
+pub(super) fn key(text: &[u8], entry: &Entry, depth: usize) -> Filter {
+    let known = usize::from(entry.prefix_len).saturating_sub(depth).min(7);
+    let word = whole_word(text, entry.start() + depth);
+    key_bytes(word & ((1 << (8 * known)) - 1)).to_le_bytes()
 }
 
-/// Lower-case letters, digits and the punctuation of URLs each have a bit to themselves.
-const BITS: [u64; 256] = {
-    let own = b"e?t=a&o.i_n-s/r%h,l;d:c+u0m1f2p3g4w5y6b7v8k9xjqz";
-    let mut bits = [0; 256];
-    let mut at = 0;
-    while at < 256 {
-        bits[at] = 1 << (own.len() + at % (64 - own.len()));
-        at += 1;
-    }
-    at = 0;
-    while at < own.len() {
-        bits[own[at] as usize] = 1 << at;
-        at += 1;
-    }
-    bits
-};
+/// The first, second, seventh and fourth.
+#[inline(always)]
+fn key_bytes(word: u64) -> u32 {
+    word as u32 & 0xff00_ffff | (word >> 32) as u32 & 0x00ff_0000
+}
 
-/// Every run of up to four bytes in a path, hashed. A long path fills a signature, but not this.
+/// A bit for each key that agrees with a path's bytes. A zero in a key agrees with anything.
+#[inline(always)]
+pub(super) fn agreeing_keys<S: Simd>(keys: Block<S>, window: u64) -> u64 {
+    keys.quads_matching(key_bytes(window))
+}
+
+const PROBE_SPAN: usize = 8;
+/// Blocks of a path overlap, so that a probe always falls within one.
+pub(super) const PROBE_STRIDE: usize = WIDTH - (PROBE_SPAN - 1);
+
+/// The first, middle and last of the few literal bytes that end a pattern with a tail, and how far apart the
+/// outer two are. A path that lacks them cannot match it.
+#[inline(always)]
+pub(super) fn probe(text: &[u8], entry: &Entry) -> Filter {
+    const ONES: u64 = u64::MAX / 0xff;
+    let end = entry.start() + usize::from(entry.match_len);
+    let from = end.saturating_sub(PROBE_SPAN);
+    // The last byte comes lowest. Patterns are ASCII, so only a star can be the lowest byte to borrow.
+    let backwards = (whole_word(text, from) << (8 * (from + PROBE_SPAN - end))).swap_bytes();
+    let stars = (backwards ^ (ONES * u64::from(b'*'))).wrapping_sub(ONES) & (ONES << 7);
+    let reach = stars.trailing_zeros() / 8 - 1;
+    let byte = |back: u32| (backwards >> (8 * back)) as u8;
+    [byte(reach), byte(reach - reach / 2), byte(0), reach as u8]
+}
+
+#[inline(always)]
+pub(super) fn has_probe<S: Simd>(block: Block<S>, [first, middle, last, reach]: &Filter) -> bool {
+    let (middles, lasts) = (block.is(*middle).to_bitmask(), block.is(*last).to_bitmask());
+    block.is(*first).to_bitmask() & middles >> (reach / 2) & lasts >> reach != 0
+}
+
+/// Every run of up to four bytes in a path, hashed. For a long path, this is quicker than many probes.
 pub(super) struct Grams {
     bits: Vec<u64>,
     shift: u32,

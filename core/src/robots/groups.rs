@@ -48,7 +48,7 @@ impl<'a> Groups<'a> {
         let applies = match record.field {
             Field::UserAgent => return self.read_agent(record.value),
             Field::Allow | Field::Disallow => {
-                self.group_has_rules = true;
+                self.read_rule();
                 self.in_own_group()
             }
             Field::Sitemap | Field::CrawlDelay | Field::Other => self.is_best(self.run),
@@ -57,6 +57,12 @@ impl<'a> Groups<'a> {
         if applies { Bearing::Applies } else { Bearing::None }
     }
 
+    #[inline(always)]
+    pub fn read_rule(&mut self) {
+        (self.group_has_rules, self.run_is_open) = (true, false);
+    }
+
+    #[inline(always)]
     fn read_agent(&mut self, value: &[u8]) -> Bearing {
         let closeness = self.agent.closeness(value);
         self.group = if self.group_has_rules { closeness } else { self.group.max(closeness) };

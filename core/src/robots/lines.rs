@@ -1,9 +1,11 @@
 //! Lines and fields, read as Google's open-source parser reads them. The matcher and lint share this.
 
 use alloc::{borrow::Cow, string::String, vec::Vec};
+use core::ops::Range;
 
+use super::line_ends::LineSpans;
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};
-use crate::simd::find_lane_ahead;
+use crate::simd::*;
 
 /// The part of a file that counts: its first 500 KiB, less a line that the limit cuts (inferred).
 pub(super) fn within_limit(body: &[u8]) -> &[u8] {
@@ -43,41 +45,75 @@ pub(super) struct Line<'a> {
     pub is_cut: bool,
 }
 
-pub(super) struct Lines<'a> {
+/// A line as it is in the file, less its line end.
+pub(super) struct RawLine<'a> {
     body: &'a [u8],
-    at: usize,
+    span: Range<usize>,
+    /// From 1.
+    pub number: u32,
+}
+
+#[inline(always)]
+pub(super) fn raw_lines(body: &[u8]) -> RawLines<'_> {
+    // Google skips even part of a byte order mark.
+    let start = body.iter().zip([0xef, 0xbb, 0xbf]).take_while(|(found, mark)| *found == mark).count();
+    RawLines { body, spans: LineSpans::new(body, start), number: 0 }
+}
+
+pub(super) struct RawLines<'a> {
+    body: &'a [u8],
+    spans: LineSpans<'a>,
     number: u32,
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(body: &'a [u8]) -> Self {
-        // Google skips even part of a byte order mark.
-        let at = body.iter().zip([0xef, 0xbb, 0xbf]).take_while(|(found, mark)| *found == mark).count();
-        Self { body, at, number: 0 }
+impl<'a> Iterator for RawLines<'a> {
+    type Item = RawLine<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<RawLine<'a>> {
+        self.number += 1;
+        Some(RawLine { body: self.body, span: self.spans.next()?, number: self.number })
     }
 }
 
-impl<'a> Iterator for Lines<'a> {
-    type Item = Line<'a>;
+pub(super) fn lines(body: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    raw_lines(body).map(|line| vectorised!(simd => line.before_comment(simd)))
+}
 
+impl<'a> RawLine<'a> {
     #[inline(always)]
-    fn next(&mut self) -> Option<Line<'a>> {
-        let (body, start) = (self.body, self.at);
-        if start >= body.len() {
-            return None;
-        }
-        // Google's parser holds a line as a C string, so a NUL ends it as a comment would.
-        let text_end = find_lane_ahead(body, start, |b| b.is(b'\n') | b.is(b'\r') | b.is(b'#') | b.is(0));
-        let mut end = text_end;
-        // A NUL stops this search too, so it may take more than one.
-        while matches!(body.get(end), Some(b'#' | 0)) {
-            end = find_lane_ahead(body, end + 1, |b| b.is(b'\n') | b.is(b'\r') | b.is(0));
-        }
-        self.at = end + 1 + usize::from(body.get(end..end + 2) == Some(b"\r\n"));
-        self.number += 1;
+    pub fn before_comment<S: Simd>(&self, simd: S) -> Line<'a> {
+        let Range { start, end } = self.span;
+        let text_end = find_lane(simd, self.body, start, ends_text).min(end);
         let kept_end = text_end.min(start + ROBOTS_LINE_BYTES);
-        Some(Line { number: self.number, text: &body[start..kept_end], is_cut: kept_end < text_end })
+        Line { number: self.number, text: &self.body[start..kept_end], is_cut: kept_end < text_end }
     }
+
+    /// For a line that starts as most rules do: whether it allows, and where the rest of it is. That is its
+    /// pattern only if it is short, and has no white space, `#` or NUL.
+    #[inline(always)]
+    pub fn tidy_rule(&self) -> Option<(bool, Range<usize>)> {
+        let Range { start, end } = self.span;
+        let (allows, key) = match self.body.get(start..start + "Disallow: ".len())? {
+            text if text.starts_with(b"Disallow: ") => (false, "Disallow: "),
+            text if text.starts_with(b"Allow: ") => (true, "Allow: "),
+            text if text.starts_with(b"Disallow:") => (false, "Disallow:"),
+            _ => return None,
+        };
+        Some((allows, start + key.len()..end))
+    }
+
+    /// Whether there is nothing before its comment.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        matches!(self.body.get(self.span.start), None | Some(b'#' | b'\n' | b'\r'))
+    }
+}
+
+/// Google's parser holds a line as a C string, so a NUL ends it as a comment would.
+#[inline(always)]
+fn ends_text<S: Simd>(block: Block<S>) -> Lanes<S> {
+    block.is(b'#') | block.is(0) | block.is(b'\n') | block.is(b'\r')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,17 +159,15 @@ impl<'a> Line<'a> {
         let (field, colon) = match text {
             [] => return None,
             _ if text.starts_with(b"Disallow:") => (Field::Disallow, 8),
-            _ if text.starts_with(b"User-agent:") => (Field::UserAgent, 10),
+            _ if text.starts_with(b"User-agent:") || text.starts_with(b"User-Agent:") => {
+                (Field::UserAgent, 10)
+            }
             _ if text.starts_with(b"Allow:") => (Field::Allow, 5),
+            _ if text.starts_with(b"Sitemap:") => (Field::Sitemap, 7),
             _ => return any_record(text),
         };
-        Some(Record { field, key: &text[..colon], value: trim(&text[colon + 1..]) })
-    }
-
-    /// Whether this can only be a rule or a field that nothing reads, so that another group may skip it.
-    #[inline(always)]
-    pub fn is_at_most_a_rule(&self) -> bool {
-        self.text.first().is_none_or(|first| matches!(first | 0x20, b'd' | b'a'))
+        let value_start = colon + 1 + usize::from(text.get(colon + 1) == Some(&b' '));
+        Some(Record { field, key: &text[..colon], value: trim(&text[value_start..]) })
     }
 }
 
@@ -146,9 +180,12 @@ fn any_record(text: &[u8]) -> Option<Record<'_>> {
         (!text[gap..].iter().skip_while(|byte| is_blank(byte)).any(is_blank)).then_some(gap)
     })?;
     let key = trim(&text[..separator]);
-    let spelling = SPELLINGS.iter().find(|(spelling, _)| starts_with_ignoring_case(key, spelling));
+    let initial = key.first()?.to_ascii_lowercase();
+    let spelling = SPELLINGS
+        .iter()
+        .find(|(spelling, _)| spelling.as_bytes()[0] == initial && starts_with_ignoring_case(key, spelling));
     let field = spelling.map_or(Field::Other, |&(_, field)| field);
-    (!key.is_empty()).then(|| Record { field, key, value: trim(&text[separator + 1..]) })
+    Some(Record { field, key, value: trim(&text[separator + 1..]) })
 }
 
 #[inline]

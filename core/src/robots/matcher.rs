@@ -1,26 +1,21 @@
 //! One crawler's rules, compiled: one byte buffer and one array of small records.
 //!
-//! The buffer holds the patterns, then a signature for each floating rule, then a head for every sixteen
-//! other rules: four columns with one byte of each prefix, which are held against a path with no branch.
+//! The buffer holds the patterns, then four bytes for each rule that rule most paths out: a key for one that
+//! has a prefix, or a probe for one that floats.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 use super::entry::Entry;
-use super::filters::{self, Grams};
+use super::filters::{self, Filter, Grams, KEYS_IN_BLOCK, PROBE_STRIDE};
+use super::path::Path;
 use super::trie::Trie;
 use super::wildcard;
-use crate::simd::{Block, WIDTH, word_at};
+use crate::simd::*;
 
-/// The bytes of a prefix that the columns hold, counted from where a trie node's rules start to differ.
-const COLUMNS: [usize; 4] = [0, 1, 3, 7];
-const SIGNATURE_BYTES: usize = size_of::<u128>();
-const HEAD_BYTES: usize = COLUMNS.len() * WIDTH;
-/// Up to this many floating rules, trying them is quicker than taking the path's signature.
-const FEW_FLOATING: usize = 2;
 /// From this many bytes of path and wildcard rules, indexing the path pays.
-const LONG_PATH: usize = 128;
-const MANY_WILDCARDS: u32 = 64;
+const LONG_PATH: usize = 256;
+const MANY_WILDCARDS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Matcher {
@@ -30,95 +25,90 @@ pub(super) struct Matcher {
     /// Only for more rules than one scan suits.
     trie: Option<Box<Trie>>,
     prefixed: u32,
-    wildcards: u32,
-    signatures_at: u32,
-    columns_at: u32,
+    has_many_wildcards: bool,
+    filters_at: u32,
 }
 
-/// The path `url[start..]`, and an index of it if that pays.
-#[derive(Clone, Copy)]
-struct Path<'a> {
-    url: &'a [u8],
-    start: usize,
-    grams: Option<&'a Grams>,
-}
-
-/// The best rule so far.
-type Best<'a> = Option<&'a Entry>;
-
-fn outranks(entry: &Entry, best: Best<'_>) -> bool {
-    best.is_none_or(|best| entry.rank() > best.rank())
+/// One path's way through a matcher.
+struct Search<'a, 'p, S: Simd> {
+    matcher: &'a Matcher,
+    path: Path<'p, S>,
+    grams: Option<&'p Grams>,
+    best: &'a Entry,
 }
 
 impl Matcher {
-    pub fn new(
-        mut buffer: Vec<u8>,
-        mut entries: Vec<Entry>,
-        mut floating: Vec<Entry>,
-        wildcards: u32,
-    ) -> Self {
-        if entries.is_empty() && floating.is_empty() {
-            return Self::default();
-        }
-        let (prefixed, signatures_at) = (entries.len(), buffer.len());
-        let columns_at = signatures_at + SIGNATURE_BYTES * floating.len();
-        // There is always one head, which also lets a block be loaded from within any pattern.
-        buffer.resize(columns_at + HEAD_BYTES * prefixed.div_ceil(WIDTH).max(1), 0);
-        for (index, entry) in floating.iter().enumerate() {
-            let pattern = &buffer[entry.start()..][..entry.match_len.into()];
-            let signature = filters::pattern_signature(&pattern[entry.prefix_len.into()..]);
-            buffer[signatures_at + SIGNATURE_BYTES * index..][..SIGNATURE_BYTES]
-                .copy_from_slice(&signature.to_le_bytes());
-        }
-        let trie = Trie::build(&buffer, &mut entries);
-        let (text, heads) = buffer.split_at_mut(columns_at);
-        let heads = heads.as_chunks_mut::<HEAD_BYTES>().0;
-        let mut fill_columns = |range: Range<usize>, depth: usize| {
-            for (index, entry) in range.clone().zip(&entries[range]) {
-                let known = 8 * usize::from(entry.prefix_len).saturating_sub(depth) as u32;
-                let word = word_at(text, entry.start() + depth) & !u64::MAX.unbounded_shl(known);
-                for (column, offset) in COLUMNS.into_iter().enumerate() {
-                    heads[index / WIDTH][column * WIDTH + index % WIDTH] = word.to_le_bytes()[offset];
+    /// What the buffer needs after the patterns. A block can be loaded from within any pattern or filter.
+    pub fn index_bytes(rules: usize) -> usize {
+        size_of::<Filter>() * rules + WIDTH
+    }
+
+    /// From the patterns, and the rules, of which the first `prefixed` do not float.
+    #[inline(always)]
+    pub fn new(mut buffer: Vec<u8>, mut entries: Vec<Entry>, prefixed: usize) -> Self {
+        let filters_at = buffer.len();
+        buffer.resize(filters_at + Self::index_bytes(entries.len()), 0);
+        let trie = Trie::build(&buffer, &mut entries[..prefixed]);
+        match &trie {
+            Some(trie) => {
+                for node in trie.nodes() {
+                    write_filters(&mut buffer, filters_at, &entries, node.entries(), |text, entry| {
+                        filters::key(text, entry, node.depth())
+                    });
                 }
             }
-        };
-        match &trie {
-            Some(trie) => trie.runs().for_each(|(range, depth)| fill_columns(range, depth)),
-            None => fill_columns(0..prefixed, Trie::ROOT_DEPTH),
+            None => write_filters(&mut buffer, filters_at, &entries, 0..prefixed, |text, entry| {
+                filters::key(text, entry, Trie::ROOT_DEPTH)
+            }),
         }
-        entries.append(&mut floating);
+        write_filters(&mut buffer, filters_at, &entries, prefixed..entries.len(), filters::probe);
+        let has_many_wildcards = entries.len() >= MANY_WILDCARDS
+            && entries.iter().filter(|entry| entry.has_tail()).count() >= MANY_WILDCARDS;
         Self {
             buffer: buffer.into(),
             entries: entries.into(),
             trie,
             prefixed: prefixed as u32,
-            wildcards,
-            signatures_at: signatures_at as u32,
-            columns_at: columns_at as u32,
+            has_many_wildcards,
+            filters_at: filters_at as u32,
         }
     }
 
-    /// The rule that decides for the path `url[start..]`, which starts with `/`.
+    /// The rule that decides for a path.
     #[inline(always)]
-    pub fn deciding(&self, url: &[u8], start: usize) -> Option<&Entry> {
-        let path = Path { url, start, grams: None };
-        if self.trie.is_some() || self.wildcards >= MANY_WILDCARDS {
-            return self.search_large(path);
+    pub fn deciding<S: Simd>(&self, path: Path<'_, S>) -> &Entry {
+        if self.trie.is_some() | self.has_many_wildcards {
+            return self.search(path.text);
         }
-        self.try_floating(path, self.scan(path, 0..self.prefixed as usize, Trie::ROOT_DEPTH, None))
+        if self.entries.is_empty() {
+            return Entry::NONE;
+        }
+        let mut search = Search { matcher: self, path, grams: None, best: Entry::NONE };
+        search.try_prefixed(0..self.prefixed as usize, path.after_slash);
+        search.try_floating();
+        search.best
     }
 
+    /// The same for any number of rules.
     #[inline(never)]
-    fn search_large(&self, Path { url, start, .. }: Path<'_>) -> Option<&Entry> {
-        let pays = self.wildcards >= MANY_WILDCARDS && url.len() - start >= LONG_PATH;
-        let grams = pays.then(|| Grams::of(&url[start..]));
-        let path = Path { url, start, grams: grams.as_ref() };
-        let mut best = None;
-        match &self.trie {
-            Some(trie) => trie.walk(&url[start..], |range, depth| best = self.scan(path, range, depth, best)),
-            None => best = self.scan(path, 0..self.prefixed as usize, Trie::ROOT_DEPTH, best),
-        }
-        self.try_floating(path, best)
+    pub fn search(&self, text: &[u8]) -> &Entry {
+        let grams = (self.has_many_wildcards && text.len() >= LONG_PATH).then(|| Grams::of(text));
+        vectorised!(simd => {
+            let path = Path::new(simd, text, 0);
+            let mut search = Search { matcher: self, path, grams: grams.as_ref(), best: Entry::NONE };
+            match &self.trie {
+                Some(trie) => {
+                    let mut next = Some(trie.root());
+                    while let Some(node) = next {
+                        search.try_prefixed(node.entries(), word_at(text, node.depth()));
+                        next = trie.child(simd, node, text);
+                    }
+                }
+                None => search.try_prefixed(0..self.prefixed as usize, path.after_slash),
+            }
+            search.try_floating();
+            search.best
+        })
     }
 
     /// The rule's pattern in the profile's spelling, which is ASCII.
@@ -130,67 +120,149 @@ impl Matcher {
     pub fn stated(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| !entry.is_implied())
     }
+}
 
-    /// Tries the rules in `range` whose columns agree with the path. A zero in a column agrees with anything.
+#[inline(always)]
+fn write_filters(
+    buffer: &mut [u8],
+    filters_at: usize,
+    entries: &[Entry],
+    range: Range<usize>,
+    filter: impl Fn(&[u8], &Entry) -> Filter,
+) {
+    let mut at = filters_at + size_of::<Filter>() * range.start;
+    for entry in &entries[range] {
+        let filter = filter(buffer, entry);
+        buffer[at..at + filter.len()].copy_from_slice(&filter);
+        at += filter.len();
+    }
+}
+
+impl<'a, S: Simd> Search<'a, '_, S> {
+    /// Tries the rules in `range` whose keys agree with `window`, the path's bytes at the same depth.
     #[inline(always)]
-    fn scan<'a>(&'a self, path: Path<'_>, range: Range<usize>, depth: usize, mut best: Best<'a>) -> Best<'a> {
-        let heads = self.buffer[self.columns_at as usize..].as_chunks::<HEAD_BYTES>().0;
-        let window = word_at(path.url, path.start + depth).to_le_bytes();
+    fn try_prefixed(&mut self, range: Range<usize>, window: u64) {
+        let Matcher { buffer, entries, filters_at, .. } = self.matcher;
+        let simd = self.path.head.simd();
         let mut first = range.start;
         while first < range.end {
-            let (head, lane) = (&heads[first / WIDTH], first % WIDTH);
-            let agrees = |column: usize| {
-                let block = Block::load(head, column * WIDTH);
-                block.is(window[COLUMNS[column]]) | block.is(0)
-            };
-            let lanes = (agrees(0) & agrees(1) & agrees(2) & agrees(3)).lanes() >> lane;
-            let mut candidates = lanes & !(u32::MAX << (range.end - first).min(WIDTH));
+            let (count, mut agreeing, mut done) = ((range.end - first).min(WIDTH), 0, 0);
+            while done < count {
+                let keys =
+                    Block::within(simd, buffer, *filters_at as usize + size_of::<Filter>() * (first + done));
+                agreeing |= filters::agreeing_keys(keys, window) << done;
+                done += KEYS_IN_BLOCK;
+            }
+            let mut candidates = agreeing & u64::MAX >> (WIDTH - count);
             while candidates != 0 {
-                let entry = &self.entries[first + candidates.trailing_zeros() as usize];
-                let prefix = &self.buffer[entry.start()..][..entry.prefix_len.into()];
-                if path.url[path.start..].starts_with(prefix)
-                    && outranks(entry, best)
-                    && (entry.is_plain() || self.rest_matches(entry, &path))
-                {
-                    best = Some(entry);
+                let entry = &entries[first + candidates.trailing_zeros() as usize];
+                if self.path.starts_with(&buffer[entry.start()..], entry.prefix_len.into()) {
+                    self.try_rest(entry);
                 }
                 candidates &= candidates - 1;
             }
-            first += WIDTH - lane;
+            first += WIDTH;
         }
-        best
     }
 
     #[inline(always)]
-    fn try_floating<'a>(&'a self, path: Path<'_>, mut best: Best<'a>) -> Best<'a> {
-        let floating = &self.entries[self.prefixed as usize..];
-        if floating.is_empty() {
-            return best;
-        }
-        let signatures = self.buffer[self.signatures_at as usize..].as_chunks().0;
-        let absent =
-            if floating.len() > FEW_FLOATING { !filters::signature(&path.url[path.start..]) } else { 0 };
-        for (entry, signature) in floating.iter().zip(signatures) {
-            if u128::from_le_bytes(*signature) & absent == 0
-                && outranks(entry, best)
-                && self.rest_matches(entry, &path)
-            {
-                best = Some(entry);
+    fn try_floating(&mut self) {
+        let Matcher { buffer, entries, filters_at, prefixed, .. } = self.matcher;
+        let mut first = *prefixed as usize;
+        while first < entries.len() {
+            let probes =
+                &buffer[*filters_at as usize..].as_chunks().0[first..entries.len().min(first + WIDTH)];
+            let mut candidates =
+                if self.grams.is_some() { first_lanes(probes.len()) } else { self.present(probes) };
+            while candidates != 0 {
+                self.try_rest(&entries[first + candidates.trailing_zeros() as usize]);
+                candidates &= candidates - 1;
             }
+            first += WIDTH;
         }
-        best
     }
 
-    /// Whether the path, which starts with the rule's prefix, goes on as the rule does.
-    #[inline(never)]
-    fn rest_matches(&self, entry: &Entry, path: &Path<'_>) -> bool {
-        let prefix_len = usize::from(entry.prefix_len);
-        let from = path.start + prefix_len;
-        if !entry.has_tail() {
-            return from == path.url.len();
+    /// A bit for each of the probes that the path holds.
+    #[inline(always)]
+    fn present(&self, probes: &[Filter]) -> u64 {
+        let Path { text, head, .. } = self.path;
+        let (mut block, mut at, mut present) = (head, 0, 0);
+        loop {
+            let mut in_block = 0;
+            for probe in probes.iter().rev() {
+                in_block = 2 * in_block + u64::from(filters::has_probe(block, probe));
+            }
+            present |= in_block;
+            if at + WIDTH >= text.len() {
+                return present;
+            }
+            at = (at + PROBE_STRIDE).min(text.len() - WIDTH);
+            block = Block::within(head.simd(), text, at);
         }
-        let (tail, length) =
-            (&self.buffer[entry.start() + prefix_len..], usize::from(entry.match_len) - prefix_len);
-        wildcard::matches(tail, length, entry.is_anchored(), path.url, from, path.grams)
+    }
+
+    /// Takes a rule whose prefix matches, if it outranks the best so far and the path goes on as it does.
+    #[inline(always)]
+    fn try_rest(&mut self, entry: &'a Entry) {
+        if self.best.rank() >= entry.rank() {
+            return;
+        }
+        let from = usize::from(entry.prefix_len);
+        let matches = if entry.has_tail() {
+            let (tail, length) =
+                (&self.matcher.buffer[entry.start() + from..], usize::from(entry.match_len) - from);
+            wildcard::matches(tail, length, entry.is_anchored(), &self.path, from, self.grams)
+        } else {
+            !entry.is_anchored() | (from == self.path.text.len())
+        };
+        if matches {
+            self.best = entry;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{format, string::String, vec::Vec};
+
+    use crate::simd::tests::on_every_level;
+    use crate::{Profile, Robots};
+
+    /// The property tests hold the best instruction set to an oracle. This holds the others to that one.
+    #[test]
+    fn every_instruction_set_gives_the_same_answers() {
+        let pieces = [
+            "/",
+            "a",
+            "b",
+            "*",
+            "shop",
+            "index.html",
+            "?q=",
+            "$",
+            "%7e",
+            "é",
+            " #",
+            "abcdefghijklmnopqrstuvwxyz",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |most: usize| -> String {
+            (0..random.usize(1..most)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+        };
+        let mut decided = 0;
+        for size in (1..40).chain([100, 700]) {
+            let rule = |at: usize| format!("{}: /{}\r\n", ["Allow", "Disallow"][at % 2], text(7));
+            let body = format!("User-agent: *\n{}", (0..size).map(rule).collect::<String>());
+            let paths: Vec<_> = (0..60).map(|at| format!("/{}", text(2 + at * at / 30))).collect();
+            let answers = || {
+                let robots =
+                    Robots::new(&body, "a", Some([Profile::Google, Profile::Rfc9309][size % 2])).unwrap();
+                paths.iter().map(|path| robots.check(path).unwrap()).collect::<Vec<_>>()
+            };
+            let best = answers();
+            on_every_level(|| assert_eq!(answers(), best, "{body}"));
+            decided += best.iter().filter(|(_, line)| line.is_some()).count();
+        }
+        assert!(decided > 500);
     }
 }

@@ -5,30 +5,77 @@ use alloc::{borrow::Cow, vec::Vec};
 use url::Position;
 
 use super::spelling::{Side, escape_at, is_unreserved, respell, stays_bare};
-use crate::Error;
 use crate::http_url::{after_scheme, bad_scheme, is_plain, parse_fully};
-use crate::simd::{Block, find_lane};
+use crate::simd::*;
+use crate::{Error, Profile};
 
-/// Where the path of an ordinary URL starts. `None` sends the URL to [`normalised`].
-#[inline(always)]
-pub(super) fn if_normal(url: &[u8], unify: bool) -> Option<usize> {
-    let start = match after_scheme(url) {
-        Some(host) => {
-            let ends_host = |b: Block| b.is(b'/') | b.is(b'?') | b.is(b'\\') | b.below_or_high(b'$');
-            Some(find_lane(url, host, ends_host)).filter(|&slash| slash > host)?
+/// A path and query, which starts with `/`.
+#[derive(Clone, Copy)]
+pub(super) struct Path<'a, S: Simd> {
+    pub text: &'a [u8],
+    /// Its first block, which for most paths is all.
+    pub head: Block<S>,
+    /// Its second to eighth bytes.
+    pub after_slash: u64,
+}
+
+impl<'a, S: Simd> Path<'a, S> {
+    /// For `url[start..]`.
+    #[inline(always)]
+    pub fn new(simd: S, url: &'a [u8], start: usize) -> Self {
+        Self {
+            text: &url[start..],
+            head: Block::near_end(simd, url, start),
+            after_slash: word_at(url, start) >> 8,
         }
-        None => 0,
-    };
-    let is_normal = || is_plain(url, start) || is_spelt_normally(&url[start..], unify);
-    (url.get(start) == Some(&b'/') && is_normal()).then_some(start)
+    }
+
+    /// The path of an ordinary URL, in place. `None` sends the URL to [`normalised`].
+    #[inline(always)]
+    pub fn if_normal(simd: S, url: &'a [u8], profile: Profile) -> Option<Self> {
+        let start = match after_scheme(url) {
+            Some(host) => Some(host_end(simd, url, host)).filter(|&end| end > host)?,
+            None => 0,
+        };
+        if url.get(start) != Some(&b'/') {
+            return None;
+        }
+        let path = Self::new(simd, url, start);
+        (is_plain(path.text, path.head) || is_spelt_normally(path.text, profile)).then_some(path)
+    }
+
+    /// Whether the path starts with the first `length` bytes of `text`, which is at least a block long.
+    #[inline(always)]
+    pub fn starts_with(&self, text: &[u8], length: usize) -> bool {
+        let agrees = self.head.equals(Block::within(self.head.simd(), text, 0)).to_bitmask();
+        if length > WIDTH {
+            self.text.starts_with(&text[..length])
+        } else {
+            agrees.trailing_ones() as usize >= length
+        }
+    }
+}
+
+#[inline(always)]
+fn host_end<S: Simd>(simd: S, url: &[u8], mut at: usize) -> usize {
+    loop {
+        let bytes = quarter_at(simd, url, at);
+        let below_dollar_or_high = bytes.cast_signed().simd_lt(b'$' as i8);
+        let ends = bytes.simd_eq(b'/') | bytes.simd_eq(b'?') | bytes.simd_eq(b'\\') | below_dollar_or_high;
+        match ends.to_bitmask() {
+            0 => at += QUARTER,
+            ends => return at + ends.trailing_zeros() as usize,
+        }
+    }
 }
 
 /// The second look, for URLs with escapes, rarer punctuation or a segment that starts with a dot.
 #[inline(never)]
-fn is_spelt_normally(text: &[u8], unify: bool) -> bool {
+fn is_spelt_normally(text: &[u8], profile: Profile) -> bool {
+    let unify = profile.policy().unifies_escapes;
     let mut at = 0;
     loop {
-        at = find_lane(text, at, |b| b.needing_care() | b.is(b'.'));
+        at = vectorised!(simd => find_lane(simd, text, at, #[inline(always)] |b| b.needing_care() | b.is(b'.')));
         let rest = &text[at..];
         let is_normal = match rest {
             [] => return true,
@@ -90,19 +137,23 @@ mod tests {
     #[test]
     fn the_short_cut_agrees_with_the_url_crate() {
         let pieces = "/ / / a bc page-1 . .. ? & = %2e %2E %41 %c3 %C3%A9 % * $ [ ] ~ ! ' ^ | { ` < \" \\ # é _ ; @ : \t";
-        let pieces: Vec<_> = pieces.split(' ').chain([" ", "\0", "\x7f", "abcdefghijklmnop"]).collect();
+        let long = "a".repeat(WIDTH - 4);
+        let pieces: Vec<_> =
+            pieces.split(' ').chain([" ", "\0", "\x7f", "abcdefghijklmnop", &long]).collect();
         let mut random = fastrand::Rng::with_seed(1);
         let mut short_cuts = 0;
         for _ in 0..60_000 {
             let mut url =
                 alloc::string::String::from(["https://example.com", "http://a.b/", "/"][random.usize(..3)]);
             (0..random.usize(..6)).for_each(|_| url += pieces[random.usize(..pieces.len())]);
-            let unify = random.bool();
+            let profile = if random.bool() { Profile::Rfc9309 } else { Profile::Google };
             // The short cut does not check the host, which no rule reads.
+            let quick =
+                vectorised!(simd => Path::if_normal(simd, url.as_bytes(), profile).map(|path| path.text));
             if let (Some(quick), Ok(full)) =
-                (if_normal(url.as_bytes(), unify), normalised(url.as_bytes(), unify))
+                (quick, normalised(url.as_bytes(), profile.policy().unifies_escapes))
             {
-                assert_eq!(url.as_bytes()[quick..], full, "{url:?}");
+                assert_eq!(quick, full, "{url:?}");
                 short_cuts += 1;
             }
         }

@@ -1,83 +1,75 @@
-//! Finding a literal in a URL, by trying a few of its bytes at sixteen places at once.
+//! Finding a literal in a path, by trying a few of its bytes at sixty-four places at once.
 //!
 //! `memchr::memmem` spends longer preparing a needle than this takes to search a typical path, and
 //! a file cannot afford to keep one prepared for each literal.
 
-use crate::simd::{Block, WIDTH, common_prefix};
+use super::path::Path;
+use crate::simd::*;
 
-/// Up to this many bytes, no literal can make the plain search slow.
-const NEAR: usize = 128;
-const STRIDE: usize = 4 * WIDTH;
 const PROBES: usize = 8;
 
-/// The first place from `from` where a non-empty `literal` occurs.
+/// The first place where a non-empty `literal` lies within `path.text[from..end]`.
 #[inline(always)]
-pub(super) fn find(url: &[u8], from: usize, literal: &[u8]) -> Option<usize> {
-    if url.len() - from > NEAR { find_far(url, from, literal) } else { find_near(url, from, literal) }
-}
-
-#[inline(always)]
-fn find_near(url: &[u8], mut from: usize, literal: &[u8]) -> Option<usize> {
-    let last = literal.len() - 1;
-    let places = url.len().checked_sub(last)?;
-    while from < places {
-        // The last block steps back, and the lanes that it repeats are masked.
-        let start = from.min(places.saturating_sub(WIDTH));
-        let agrees = |offset: usize| Block::load(url, start + offset).is(literal[offset]);
-        let mut candidates = (agrees(0) & agrees(last)).lanes() & u32::MAX << (from - start);
-        while candidates != 0 {
-            let at = start + candidates.trailing_zeros() as usize;
-            if last <= 1 || url[at..].starts_with(literal) {
-                return Some(at);
-            }
-            candidates &= candidates - 1;
+pub(super) fn find<S: Simd>(path: &Path<'_, S>, from: usize, end: usize, literal: &[u8]) -> Option<usize> {
+    let (text, last) = (&path.text[..end], literal.len() - 1);
+    let places = end.checked_sub(last).filter(|&places| places > from)?;
+    if end > WIDTH {
+        return find_far(text, from, literal);
+    }
+    let middles = path.head.is(literal[last / 2]).to_bitmask() >> (last / 2);
+    let lasts = path.head.is(literal[last]).to_bitmask() >> last;
+    let mut candidates =
+        path.head.is(literal[0]).to_bitmask() & middles & lasts & first_lanes(places) & u64::MAX << from;
+    while candidates != 0 {
+        let at = candidates.trailing_zeros() as usize;
+        if last <= 2 || text[at..].starts_with(literal) {
+            return Some(at);
         }
-        from = start + WIDTH;
+        candidates &= candidates - 1;
     }
     None
 }
 
 /// The bytes tried move to wherever candidates go wrong, which is where a near miss will go wrong again.
 #[inline(never)]
-fn find_far(url: &[u8], mut from: usize, literal: &[u8]) -> Option<usize> {
-    let places = url.len().checked_sub(literal.len() - 1)?;
-    if places < STRIDE {
-        return find_near(url, from, literal);
-    }
-    let mut probes = [0, 7, 3, 5, 1, 6, 2, 4].map(|part| (literal.len() - 1) * part / (PROBES - 1));
-    let mut compared = 0;
-    while from < places {
-        let start = from.min(places - STRIDE);
-        let agreeing = |offsets: &[usize]| {
-            let mut blocks = [Block::ALL; STRIDE / WIDTH];
-            for &offset in offsets {
-                let bytes = &url[start + offset..][..STRIDE];
-                for (index, block) in blocks.iter_mut().enumerate() {
-                    *block = *block & Block::load(bytes, index * WIDTH).is(literal[offset]);
+fn find_far(text: &[u8], from: usize, literal: &[u8]) -> Option<usize> {
+    vectorised!(simd => {
+        let places = text.len() - (literal.len() - 1);
+        let mut probes = [0, 7, 3, 5, 1, 6, 2, 4].map(|part| (literal.len() - 1) * part / (PROBES - 1));
+        let mut compared = 0;
+        for next in (from..places).step_by(WIDTH) {
+            // The last block steps back, and the lanes that it repeats are masked.
+            let start = next.min(places.saturating_sub(WIDTH));
+            let mut candidates = agreeing(simd, text, start, literal, &probes[..2]) & u64::MAX << (next - start);
+            if candidates != 0 && literal.len() > 2 {
+                candidates &= agreeing(simd, text, start, literal, &probes[2..]);
+            }
+            while candidates != 0 {
+                let at = start + candidates.trailing_zeros() as usize;
+                let agreed = common_prefix(simd, &text[at..], literal, literal.len());
+                if agreed == literal.len() {
+                    return Some(at);
+                }
+                candidates &= agreeing(simd, text, start, literal, &[agreed]);
+                probes.copy_within(..PROBES - 1, 1);
+                probes[0] = agreed;
+                compared += agreed;
+                if compared > 16 * text.len() {
+                    // Two-Way is linear whatever the input.
+                    return memchr::memmem::find(&text[at..], literal).map(|offset| at + offset);
                 }
             }
-            blocks.iter().rev().fold(0, |lanes, block| lanes << WIDTH | u64::from(block.lanes()))
-        };
-        let mut candidates = agreeing(&probes[..2]) & u64::MAX << (from - start);
-        if candidates != 0 && literal.len() > 2 {
-            candidates &= agreeing(&probes[2..]);
         }
-        while candidates != 0 {
-            let at = start + candidates.trailing_zeros() as usize;
-            let agreed = common_prefix(&url[at..], literal);
-            if agreed == literal.len() {
-                return Some(at);
-            }
-            candidates &= agreeing(&[agreed]);
-            probes.copy_within(..PROBES - 1, 1);
-            probes[0] = agreed;
-            compared += agreed;
-            if compared > 16 * url.len() {
-                // Two-Way is linear whatever the input.
-                return memchr::memmem::find(&url[at..], literal).map(|offset| at + offset);
-            }
-        }
-        from = start + STRIDE;
+        None
+    })
+}
+
+/// The places from `start` at which `text` has the bytes that `literal` has at `offsets`.
+#[inline(always)]
+fn agreeing<S: Simd>(simd: S, text: &[u8], start: usize, literal: &[u8], offsets: &[usize]) -> u64 {
+    let mut lanes = Lanes::splat(simd, true);
+    for &offset in offsets {
+        lanes &= Block::load(simd, text, start + offset).is(literal[offset]);
     }
-    None
+    lanes.to_bitmask()
 }

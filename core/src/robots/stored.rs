@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, vec::Vec};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::builder::Builder;
+use super::builder::{Builder, starts_as_paths_do};
 use super::{Robots, Unread};
 use crate::Profile;
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};
@@ -37,7 +37,7 @@ struct StoredRule<'a> {
 impl StoredRule<'_> {
     fn is_valid(&self) -> bool {
         let pattern = self.pattern.as_bytes();
-        matches!(pattern, [] | [b'/' | b'*', ..])
+        starts_as_paths_do(pattern)
             && pattern.len() <= LONGEST_PATTERN
             && pattern.is_ascii()
             && memchr::memchr3(0, b'\n', b'\r', pattern).is_none()
@@ -54,7 +54,7 @@ impl Serialize for Robots {
         let mut rules: Vec<_> = self.matcher.stated().map(stored).collect();
         rules.sort_by_key(|rule| rule.line);
         let Self { profile, verbatim, unread, crawl_delay, .. } = *self;
-        StoredRobots { profile, verbatim, unread, crawl_delay, sitemaps: (*self.sitemaps).into(), rules }
+        StoredRobots { profile, verbatim, unread, crawl_delay, sitemaps: self.sitemap_lines().into(), rules }
             .serialize(serializer)
     }
 }
@@ -73,7 +73,7 @@ impl<'de> Deserialize<'de> for Robots {
         rules.iter().for_each(|rule| builder.add_respelt(rule.pattern.as_bytes(), rule.allows, rule.line));
         Ok(Self {
             matcher: builder.finish(),
-            sitemaps: sitemaps.into(),
+            sitemaps: sitemaps.as_bytes().into(),
             crawl_delay,
             profile,
             verbatim,

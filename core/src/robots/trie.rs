@@ -7,15 +7,15 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 use super::entry::Entry;
-use crate::simd::{Block, WIDTH, common_prefix};
+use crate::simd::*;
 
 /// A node with no more rules than this is scanned, not split.
-const LEAF_RULES: usize = 32;
+const LEAF_RULES: usize = WIDTH;
 /// With no more rules than this in all, a trie would cost more to build than it saves.
-const FEW_RULES: usize = 128;
+const FEW_RULES: usize = 4 * WIDTH;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+pub(super) struct Node {
     /// The rules to try here: all of a leaf's, or those whose prefix ends before `depth`.
     first_entry: u32,
     end_entry: u32,
@@ -62,38 +62,38 @@ impl Trie {
         Some(Box::new(Self { root, nodes: growing.nodes.into(), labels: growing.labels.into() }))
     }
 
-    /// Every node's run of entries, with the offset at which they start to differ.
-    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        let run = |node: &Node| (node.first_entry as usize..node.end_entry as usize, node.depth.into());
-        self.nodes.iter().chain([&self.root]).map(run)
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().chain([&self.root])
     }
 
-    /// Shows `visit` every run of entries that could match, with the offset at which they start to differ.
-    #[inline(always)]
-    pub fn walk(&self, path: &[u8], mut visit: impl FnMut(Range<usize>, usize)) {
-        let mut node = &self.root;
-        loop {
-            let depth = usize::from(node.depth);
-            visit(node.first_entry as usize..node.end_entry as usize, depth);
-            match path.get(depth).and_then(|&byte| self.child(node, byte)) {
-                Some(child) => node = child,
-                None => return,
-            }
-        }
+    pub fn root(&self) -> &Node {
+        &self.root
     }
 
+    /// The next node whose rules could match `path`.
     #[inline(always)]
-    fn child(&self, node: &Node, byte: u8) -> Option<&Node> {
-        let mut at = node.first_child as usize;
+    pub fn child<S: Simd>(&self, simd: S, node: &Node, path: &[u8]) -> Option<&Node> {
+        let (mut at, byte) = (node.first_child as usize, *path.get(node.depth())?);
         let end = at + usize::from(node.children);
         while at < end {
-            let lanes = Block::load(&self.labels, at).is(byte).lanes();
+            let lanes = Block::within(simd, &self.labels, at).is(byte).to_bitmask();
             if lanes != 0 {
                 return self.nodes[..end].get(at + lanes.trailing_zeros() as usize);
             }
             at += WIDTH;
         }
         None
+    }
+}
+
+impl Node {
+    pub fn entries(&self) -> Range<usize> {
+        self.first_entry as usize..self.end_entry as usize
+    }
+
+    /// The offset at which its entries start to differ.
+    pub fn depth(&self) -> usize {
+        self.depth.into()
     }
 }
 
@@ -112,18 +112,21 @@ impl Growing<'_> {
 
         // Patterns are ASCII with no NUL, which leaves 0 for a prefix that has ended.
         let mut counts = [0_u32; 128];
-        let mut present = 0_u128;
+        let mut is_present = [0_u8; 128];
         for entry in entries.iter_mut() {
             let byte = self.text[entry.start() + depth] & 0x7f;
             entry.branch = if depth < usize::from(entry.prefix_len) { byte } else { 0 };
             counts[usize::from(entry.branch)] += 1;
-            present |= 1 << entry.branch;
+            is_present[usize::from(entry.branch)] = 1;
         }
 
         let first_child = self.nodes.len();
         let ended = core::mem::take(&mut counts[0]);
         let mut placed = ended;
-        present &= !1;
+        let mut present = vectorised!(simd => {
+            let low = Block::within(simd, &is_present, 0).is(1).to_bitmask() & !1;
+            u128::from(Block::within(simd, &is_present, WIDTH).is(1).to_bitmask()) << WIDTH | u128::from(low)
+        });
         while present != 0 {
             let byte = present.trailing_zeros() as usize;
             present &= present - 1;
@@ -155,19 +158,28 @@ impl Growing<'_> {
         }
     }
 
+    /// The entries' prefixes are known to agree before `from`.
     fn first_difference(&self, entries: &[Entry], from: usize) -> usize {
-        let rest = |entry: &Entry| {
-            self.text[entry.start()..][..usize::from(entry.prefix_len)].get(from..).unwrap_or_default()
-        };
-        let mut shared = rest(&entries[0]);
-        // Files are often sorted, so the last rule is the likeliest to differ.
-        for entry in entries[1..].iter().rev() {
-            shared = &shared[..common_prefix(shared, rest(entry))];
-            if shared.is_empty() {
-                break;
+        let (text, first) = (self.text, entries[0]);
+        let mut depth = from;
+        // Eight bytes are compared at a time. The text runs on past each pattern.
+        loop {
+            let word = whole_word(text, first.start() + depth);
+            let (mut differences, mut shortest) = (0, u16::MAX);
+            // Files are often sorted, so the last rule is the likeliest to differ.
+            for entry in entries.iter().rev() {
+                differences |= word ^ whole_word(text, entry.start() + depth);
+                shortest = shortest.min(entry.prefix_len);
+                if differences & 0xff != 0 {
+                    return depth;
+                }
             }
+            let shared = (depth + differences.trailing_zeros() as usize / 8).min(shortest.into());
+            if shared < depth + 8 {
+                return shared.max(from);
+            }
+            depth = shared;
         }
-        from + shared.len()
     }
 }
 

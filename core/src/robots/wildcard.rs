@@ -1,29 +1,31 @@
 //! Matching the part of a pattern from its first `*`: greedily, literal by literal, never backtracking.
 
 use super::filters::Grams;
+use super::path::Path;
 use super::search::find;
-use crate::simd::find_lane;
+use crate::simd::*;
 
-/// Whether `pattern[..length]`, which starts with `*`, matches `url` from `from` on, and to its end if `anchored`.
+/// Whether `pattern[..length]`, which starts with `*`, matches `path` from `from` on, and to its end if `anchored`.
 ///
-/// Both slices reach further than they need to, which spares padding the loads near their ends.
-#[inline]
-pub(super) fn matches(
+/// The slice reaches further than it needs to, which spares padding the loads near its end.
+#[inline(always)]
+pub(super) fn matches<S: Simd>(
     pattern: &[u8],
     mut length: usize,
     anchored: bool,
-    mut url: &[u8],
+    path: &Path<'_, S>,
     mut from: usize,
     grams: Option<&Grams>,
 ) -> bool {
+    let (text, mut end) = (path.text, path.text.len());
     if anchored || grams.is_some() {
         let last_star = last_star(&pattern[..length]);
         let ending = &pattern[last_star + 1..length];
         if anchored {
-            if url.len() < from + ending.len() || url.last() != ending.last() || !url.ends_with(ending) {
+            if end < from + ending.len() || text.last() != ending.last() || !text.ends_with(ending) {
                 return false;
             }
-            (length, url) = (last_star, &url[..url.len() - ending.len()]);
+            (length, end) = (last_star, end - ending.len());
         } else if grams.is_some_and(|grams| !grams.may_hold(ending)) {
             return false;
         }
@@ -31,19 +33,24 @@ pub(super) fn matches(
     let mut star = 0;
     while star < length {
         let start = star + 1;
-        star = find_lane(pattern, start, |block| block.is(b'*') | block.is(0)).min(length);
+        star = find_lane(path.head.simd(), pattern, start, ends_literal).min(length);
         let literal = &pattern[start..star];
         match literal {
             [] => {}
-            [only] if url.get(from) == Some(only) => from += 1,
+            [only] if end > WIDTH && text[..end].get(from) == Some(only) => from += 1,
             _ if grams.is_some_and(|grams| !grams.may_hold(literal)) => return false,
-            _ => match find(url, from, literal) {
+            _ => match find(path, from, end, literal) {
                 Some(at) => from = at + literal.len(),
                 None => return false,
             },
         }
     }
     true
+}
+
+#[inline(always)]
+fn ends_literal<S: Simd>(block: Block<S>) -> Lanes<S> {
+    block.is(b'*') | block.is(0)
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use visible::Visible;
 use super::link_header::{ALTERNATE_MARKS, is_canonical};
 use super::text::PageText;
 use super::{Signals, body};
-use crate::simd::{Block, WIDTH};
+use crate::simd::*;
 use crate::{Agent, HttpUrl};
 
 /// The HTML standard looks this far for a declared encoding.
@@ -105,11 +105,16 @@ impl Reader for Page<'_> {
 
 /// An offset that no `<meta` starts after. Past it, only the text can still matter.
 fn last_meta(html: &[u8]) -> usize {
-    let opens_meta = |at: &usize| {
-        let letter = |offset, letter: u8| Block::load(html, at + offset).with_bits(0x20).is(letter);
-        (Block::load(html, *at).is(b'<') & letter(1, b'm') & letter(2, b'e')).lanes() != 0
-    };
-    (0..html.len()).step_by(WIDTH).rfind(opens_meta).map_or(0, |at| at + WIDTH)
+    vectorised!(simd => {
+        for at in (0..html.len()).step_by(WIDTH).rev() {
+            let m = Block::load(simd, html, at + 1).with_bits(0x20).is(b'm');
+            let e = Block::load(simd, html, at + 2).with_bits(0x20).is(b'e');
+            if (Block::load(simd, html, at).is(b'<') & m & e).any_true() {
+                return at + WIDTH;
+            }
+        }
+        0
+    })
 }
 
 /// The encoding that a meta tag near the start declares.

@@ -8,7 +8,7 @@ use super::{Findings, quoted};
 use crate::LintCode::{GroupRunsOn, NeverDecides, RuleOutsideGroup};
 use crate::Severity::{Error, Note, Warning};
 use crate::agent::{is_star, token};
-use crate::robots::lines::{Field, Lines};
+use crate::robots::lines::{Field, lines};
 use crate::robots::spelling::{Side, respell};
 
 struct Group<'a> {
@@ -49,7 +49,7 @@ pub(super) fn check(text: &[u8], findings: &mut Findings) {
 
 fn read_groups<'a>(text: &'a [u8], findings: &mut Findings) -> Vec<Group<'a>> {
     let mut groups = Vec::<Group<'a>>::new();
-    for (line, record) in Lines::new(text).filter_map(|line| Some((line.number, line.record()?))) {
+    for (line, record) in lines(text).filter_map(|line| Some((line.number, line.record()?))) {
         match (record.field, groups.last_mut()) {
             (Field::UserAgent, group) => {
                 let agent = AgentLine { line, name: record.value, looks_closed: false };

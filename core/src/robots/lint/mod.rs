@@ -8,7 +8,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::lines::{self, Lines};
+use super::lines::{self, lines};
 use crate::{LintCode, Severity};
 
 /// One problem, told by its consequence.
@@ -69,7 +69,7 @@ pub fn lint(body: &[u8]) -> Vec<Finding> {
         );
     }
     if !body[text.len()..].trim_ascii().is_empty() {
-        let line = Lines::new(text).count() as u32 + 1;
+        let line = lines(text).count() as u32 + 1;
         let message = format!(
             "Google reads 500 KiB, so it ignores the {} bytes from this line on.",
             body.len() - text.len()
@@ -77,7 +77,7 @@ pub fn lint(body: &[u8]) -> Vec<Finding> {
         let fix = "Merge rules with wildcards, and put those that matter first.";
         findings.add(line, LintCode::PastSizeLimit, Severity::Error, message, fix);
     }
-    for line in Lines::new(text) {
+    for line in lines(text) {
         syntax::check(&line, is_html, &mut findings);
     }
     grouping::check(text, &mut findings);
@@ -87,6 +87,6 @@ pub fn lint(body: &[u8]) -> Vec<Finding> {
 }
 
 fn looks_like_html(text: &[u8]) -> bool {
-    let first = Lines::new(text).map(|line| lines::trim(line.text)).find(|line| !line.is_empty());
+    let first = lines(text).map(|line| lines::trim(line.text)).find(|line| !line.is_empty());
     matches!(first, Some([b'<', next, ..]) if next.is_ascii_alphabetic() || b"!?".contains(next))
 }
