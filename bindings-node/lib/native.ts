@@ -52,7 +52,15 @@ interface Functions {
   diff(before: Text, after: Text, urlsAndAgents: string, profile: Maybe<string>): string;
   extras(body: Text, agent: string): string;
 
-  robotsNew(body: Text, agent: string, profile: Maybe<string>, verbatim: boolean): Robots;
+  robotsSlot(): Robots;
+  robotsCompile(
+    slot: Robots,
+    body: Text,
+    agent: string,
+    profile: Maybe<string>,
+    verbatim: boolean,
+  ): Robots | string;
+  robotsRestore(snapshot: string): Robots;
   robotsAllowed(self: Robots, url: Text): boolean;
   robotsAllowedLines(self: Robots, urls: string, count: number): string | null;
   robotsAllowedAt(self: Robots, url: Text, position: number): boolean;

@@ -1,9 +1,10 @@
 /** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
 
-import { type Handle, native, own, type Text } from "./native.js";
+import { Compiled } from "./compiled.js";
+import { type Handle, native, type Text } from "./native.js";
 
 // The addon is called directly, because a Robots object between would slow each check.
-const { robotsNew, robotsAllowed, robotsLine } = native;
+const { robotsAllowed, robotsLine } = native;
 type Robots = Handle<"robots">;
 
 /** Gives relative URLs one origin of their own. RFC 6761 §6.4 reserves the name. */
@@ -28,8 +29,8 @@ class RobotsFile implements robotsParser.Robot {
   /** A URL that starts with this text is on the file's origin, which saves parsing it. */
   readonly #prefix: string | undefined;
   #lastAgent: string | undefined;
-  #last: Robots | undefined;
-  #byAgent: Map<string, Robots> | undefined;
+  #last: Compiled | undefined;
+  #byAgent: Map<string, Compiled> | undefined;
 
   constructor(url: string | URL, contents?: Text | null) {
     this.#url = url;
@@ -39,11 +40,10 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   /** The file is compiled for each crawler when that crawler first asks. */
-  #compiled(ua?: string): Robots {
+  #compiled(ua?: string): Compiled {
     const agent = ua || "*";
     if (agent === this.#lastAgent) return this.#last!;
-    const robots =
-      this.#byAgent?.get(agent) ?? own(this, robotsNew(this.#body, agent.trim() || "*", null, false));
+    const robots = this.#byAgent?.get(agent) ?? Compiled.of(this.#body, agent.trim() || "*", null, false);
     if (this.#last !== undefined) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
     this.#lastAgent = agent;
     return (this.#last = robots);
@@ -54,7 +54,7 @@ class RobotsFile implements robotsParser.Robot {
     // V8 runs startsWith a character at a time, which here takes a fifth of a check.
     if (this.#prefix !== undefined && typeof url === "string" && url.indexOf(this.#prefix) === 0) {
       try {
-        return question(robots, url);
+        return question(robots.handle, url);
       } catch {
         // Parsing may mend it, as it does a lone surrogate.
       }
@@ -62,7 +62,7 @@ class RobotsFile implements robotsParser.Robot {
     const parsed = parseUrl(url);
     if (parsed === undefined || parsed.origin !== parseUrl(this.#url)?.origin) return undefined;
     try {
-      return question(robots, parsed.path);
+      return question(robots.handle, parsed.path);
     } catch {
       // The original has no error for a URL that it cannot judge.
       return undefined;
@@ -82,11 +82,11 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   getCrawlDelay(ua?: string): number | undefined {
-    return JSON.parse(native.robotsFacts(this.#compiled(ua))).crawlDelay ?? undefined;
+    return JSON.parse(native.robotsFacts(this.#compiled(ua).handle)).crawlDelay ?? undefined;
   }
 
   getSitemaps(): string[] {
-    return JSON.parse(native.robotsFacts(this.#compiled())).sitemaps;
+    return JSON.parse(native.robotsFacts(this.#compiled().handle)).sitemaps;
   }
 
   getPreferredHost(): string | null {

@@ -1,8 +1,9 @@
 /** robots.txt: compiled files, lint and diff. */
 
 import { checked, listOf } from "./arguments.js";
+import { Compiled } from "./compiled.js";
 import type { LintCode, Profile, Severity } from "./names.js";
-import { type Handle, native, own, type Text } from "./native.js";
+import { type Handle, native, type Text } from "./native.js";
 
 const { robotsAllowed, robotsAllowedLines } = native;
 
@@ -56,20 +57,18 @@ const YES = "1".charCodeAt(0);
 
 /** A robots.txt file, compiled for one crawler. Parsing never fails. */
 export class Robots {
-  #handle: Handle<"robots">;
+  #compiled: Compiled;
   #known: Facts | undefined;
 
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(body: Text, agent: string = "Googlebot", options?: RobotsOptions) {
     const { profile, verbatim = false } = checked(options);
-    this.#handle = own(this, native.robotsNew(body, agent, profile, verbatim));
+    this.#compiled = body instanceof Compiled ? body : Compiled.of(body, agent, profile, verbatim);
   }
 
   /** @internal */
   static of(handle: Handle<"robots">): Robots {
-    const robots = new Robots("");
-    robots.#handle = own(robots, handle);
-    return robots;
+    return new Robots(new Compiled(handle) as never);
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -78,12 +77,12 @@ export class Robots {
   }
 
   save(): Uint8Array {
-    return native.robotsSave(this.#handle);
+    return native.robotsSave(this.#compiled.handle);
   }
 
   /** Whether a full URL, or a path that starts with "/", may be fetched. */
   allowed(url: Text): boolean {
-    return robotsAllowed(this.#handle, url);
+    return robotsAllowed(this.#compiled.handle, url);
   }
 
   /** `allowed` for each URL. */
@@ -92,28 +91,30 @@ export class Robots {
     const answers: boolean[] = [];
     for (let start = 0; start < all.length; start += BATCH) {
       const batch = all.length <= BATCH ? all : all.slice(start, start + BATCH);
-      const joined = batch.every((url) => typeof url === "string")
-        ? robotsAllowedLines(this.#handle, batch.join("\n"), batch.length)
-        : null;
+      const count = batch.length;
+      const lines = batch.every((url) => typeof url === "string") ? batch.join("\n") : null;
+      const joined = lines === null ? null : robotsAllowedLines(this.#compiled.handle, lines, count);
       // Bytes, a line break in a URL, or a URL that is refused send the batch one by one.
-      for (let at = 0; at < batch.length; at++) {
+      for (let at = 0; at < count; at++) {
         answers.push(
-          joined === null
-            ? native.robotsAllowedAt(this.#handle, batch[at]!, start + at)
-            : joined.charCodeAt(at) === YES,
+          joined === null ? this.#allowedAt(batch[at]!, start + at) : joined.charCodeAt(at) === YES,
         );
       }
     }
     return answers;
   }
 
+  #allowedAt(url: Text, position: number): boolean {
+    return native.robotsAllowedAt(this.#compiled.handle, url, position);
+  }
+
   /** The answer with its deciding line, rule and cause. */
   explain(url: Text): Explanation {
-    return JSON.parse(native.robotsExplain(this.#handle, url));
+    return JSON.parse(native.robotsExplain(this.#compiled.handle, url));
   }
 
   get #facts(): Facts {
-    return (this.#known ??= JSON.parse(native.robotsFacts(this.#handle)));
+    return (this.#known ??= JSON.parse(native.robotsFacts(this.#compiled.handle)));
   }
 
   /** The Sitemap values, in order. */

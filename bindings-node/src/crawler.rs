@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::arguments::{Number, client_error, named, with_response};
 use crate::handles::{Held, keep};
 use crate::results::{OrThrow, Packed, hops_json, millis, pack};
-use crate::text::{Text, Url};
+use crate::text::{Text, Unread};
 
 #[napi(catch_unwind)]
 pub fn crawler_new(
@@ -60,11 +60,11 @@ pub fn crawler_load_origin(env: &Env, crawler: Held<Crawler>, data: Text<'_>) ->
     crawler.load_origin(data.as_ref()).or_throw(env)
 }
 
-#[napi(catch_unwind)]
+#[inline]
 pub fn visit_new(
     env: &Env,
     crawler: Held<Crawler>,
-    url: Url,
+    url: Unread,
     max_wait: Option<Number>,
     private: bool,
 ) -> Result<u32> {
@@ -73,7 +73,7 @@ pub fn visit_new(
 }
 
 /// 0 when done; a fetch as `max_bytes * 8` plus three flags; a wait as JSON.
-#[napi(catch_unwind)]
+#[inline]
 pub fn visit_next(env: &Env, visit: Held<Visit>, now: Number) -> Result<Either<u32, String>> {
     let mut visit = visit.borrow_mut();
     Ok(match visit.next(now.time(env)?) {
@@ -91,13 +91,13 @@ pub fn visit_next(env: &Env, visit: Held<Visit>, now: Number) -> Result<Either<u
 }
 
 /// The URL of the fetch that `visit_next` has just given.
-#[napi(catch_unwind)]
+#[inline]
 pub fn visit_fetch_url(env: &Env, visit: Held<Visit>, now: Number) -> Result<String> {
     let mut visit = visit.borrow_mut();
     Ok(if let Step::Fetch(fetch) = visit.next(now.time(env)?) { fetch.url.into() } else { String::new() })
 }
 
-#[napi(catch_unwind)]
+#[inline]
 pub fn visit_respond(
     env: &Env,
     visit: Held<Visit>,

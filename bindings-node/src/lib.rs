@@ -7,6 +7,7 @@
 
 pub mod arguments;
 pub mod crawler;
+pub mod direct;
 pub mod handles;
 pub mod parts;
 pub mod results;

@@ -1,35 +1,66 @@
 //! robots.txt: compiled files, lint and diff.
 
+use std::cell::RefCell;
+
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Extras, Robots, limits};
-use napi::bindgen_prelude::Buffer;
-use napi::{Env, Result};
+use crawlrules_core::{Agent, Extras, Named, Profile, Robots, limits};
+use napi::bindgen_prelude::{Buffer, Either};
+use napi::{Env, JsString, JsValue, Result, sys};
 use napi_derive::napi;
 use serde_json::json;
 
 use crate::arguments::{from_json, named};
 use crate::handles::{Held, keep};
 use crate::results::{OrThrow, throw_core, to_json};
-use crate::text::{Text, Url};
+use crate::text::{Text, Unread};
 
+thread_local! {
+    static SNAPSHOT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A place for the newest file. `lib/compiled.ts` says why.
 #[napi(catch_unwind)]
-pub fn robots_new(
+pub fn robots_slot(env: &Env) -> Result<u32> {
+    keep(env, Robots::new("", "*", None).or_throw(env)?, 0)
+}
+
+/// Puts the file in `slot` and gives its snapshot, or gives a handle if it is too large for that.
+#[inline]
+pub fn compile(
     env: &Env,
-    body: Text<'_>,
-    agent: Text<'_>,
-    profile: Option<Text<'_>>,
+    slot: Held<Robots>,
+    body: Unread,
+    agent: Unread,
+    profile: Option<Unread>,
     verbatim: bool,
-) -> Result<u32> {
-    let compile = if verbatim { Robots::verbatim } else { Robots::new };
-    keep(
-        env,
-        compile(body.as_ref(), agent.as_str(env)?, named(env, profile)?).or_throw(env)?,
-        body.as_ref().len().min(limits::ROBOTS_BYTES),
-    )
+) -> Result<Either<u32, sys::napi_value>> {
+    let profile =
+        profile.map(|name| name.with_str(|name| Profile::from_name(name).or_throw(env))).transpose()?;
+    let compile = |body: &[u8], agent: &str| {
+        if verbatim { Robots::verbatim(body, agent, profile) } else { Robots::new(body, agent, profile) }
+    };
+    let (robots, size) =
+        body.with_body(|body| Ok((agent.with_str(|agent| compile(body, agent).or_throw(env))?, body.len())))?;
+    SNAPSHOT.with_borrow_mut(|scratch| match robots.snapshot(scratch) {
+        Some(snapshot) => {
+            let snapshot = env.create_string_latin1(snapshot)?.raw();
+            slot.replace(robots);
+            Ok(Either::B(snapshot))
+        }
+        None => keep(env, robots, size.min(limits::ROBOTS_BYTES)).map(Either::A),
+    })
 }
 
 #[napi(catch_unwind)]
-pub fn robots_allowed(env: &Env, robots: Held<Robots>, url: Url) -> Result<bool> {
+pub fn robots_restore(env: &Env, snapshot: JsString<'_>) -> Result<u32> {
+    let snapshot = snapshot.into_latin1()?;
+    let robots =
+        Robots::from_snapshot(snapshot.as_slice()).ok_or_else(|| napi::Error::from_reason("no snapshot"))?;
+    keep(env, robots, snapshot.len())
+}
+
+#[inline]
+pub fn allowed(env: &Env, robots: Held<Robots>, url: Unread) -> Result<bool> {
     url.with(|url| robots.borrow().allowed(url).or_throw(env))
 }
 

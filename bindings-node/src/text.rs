@@ -10,8 +10,9 @@ use napi::{check_status, sys};
 
 use crate::arguments::{Class, throw};
 
-/// Most URLs fit.
-const SHORT: usize = 192;
+/// Most URLs and names fit in the first, and most robots.txt files in the second.
+const SHORT: usize = 256;
+const BODY: usize = 16 * 1024;
 
 /// A string as UTF-8, or the bytes of a `Uint8Array`.
 pub struct Text<'call> {
@@ -71,8 +72,7 @@ unsafe fn string_bytes(env: sys::napi_env, value: sys::napi_value, length: usize
         ))?;
         bytes.set_len(written);
     }
-    // V8 writes U+FFFD for a lone surrogate. Only the UTF-16 form tells that from a real one.
-    if written > length && memchr::memmem::find(&bytes, "\u{fffd}".as_bytes()).is_some() {
+    if written > length && has_replacement(&bytes) {
         // SAFETY: the caller's environment and value are passed on.
         let units = unsafe { Utf16String::from_napi_value(env, value) }?;
         if char::decode_utf16(units.iter().copied()).any(|character| character.is_err()) {
@@ -85,6 +85,11 @@ unsafe fn string_bytes(env: sys::napi_env, value: sys::napi_value, length: usize
         }
     }
     Ok(bytes)
+}
+
+/// V8 writes U+FFFD for a lone surrogate. Only the UTF-16 form tells that from a real one.
+fn has_replacement(utf8: &[u8]) -> bool {
+    memchr::memmem::find(utf8, "\u{fffd}".as_bytes()).is_some()
 }
 
 /// The slice lives as long as the call: no JavaScript runs that could detach the array.
@@ -121,30 +126,48 @@ impl TypeName for Text<'_> {
 impl ValidateNapiValue for Text<'_> {}
 
 /// The same for the hottest calls: it is read only when needed, and a short one onto the stack.
-pub struct Url(sys::napi_env, sys::napi_value);
+pub struct Unread(sys::napi_env, sys::napi_value);
 
-impl FromNapiValue for Url {
+impl FromNapiValue for Unread {
     #[inline(always)]
     unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
         Ok(Self(env, value))
     }
 }
 
-impl Url {
+impl Unread {
     #[inline(always)]
     pub fn with<T>(self, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let mut buffer = [MaybeUninit::<u8>::uninit(); SHORT];
+        self.read::<SHORT, T>(|text| work(text.as_ref()))
+    }
+
+    #[inline(always)]
+    pub fn with_body<T>(self, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        self.read::<BODY, T>(|text| work(text.as_ref()))
+    }
+
+    #[inline(always)]
+    pub fn with_str<T>(self, work: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let env = self.0.into();
+        self.read::<SHORT, T>(|text| work(text.as_str(&env)?))
+    }
+
+    #[inline(always)]
+    fn read<const ROOM: usize, T>(self, work: impl FnOnce(&Text<'_>) -> Result<T>) -> Result<T> {
+        let mut buffer = [MaybeUninit::<u8>::uninit(); ROOM];
         let mut length = 0;
         // SAFETY: both are the current call's. Node-API writes `length` bytes, and none if it fails.
         let start = unsafe {
-            sys::napi_get_value_string_utf8(self.0, self.1, buffer.as_mut_ptr().cast(), SHORT, &mut length);
+            sys::napi_get_value_string_utf8(self.0, self.1, buffer.as_mut_ptr().cast(), ROOM, &mut length);
             slice::from_raw_parts(buffer.as_ptr().cast::<u8>(), length)
         };
         // The buffer may have had no room for a last character of up to four bytes.
-        if (1..SHORT - 4).contains(&length) && start.is_ascii() {
-            return work(start);
-        }
-        // SAFETY: as above.
-        work(unsafe { Text::from_napi_value(self.0, self.1) }?.as_ref())
+        let text = if (1..ROOM - 4).contains(&length) && (start.is_ascii() || !has_replacement(start)) {
+            Text { bytes: start.into(), was_string: true }
+        } else {
+            // SAFETY: as above.
+            unsafe { Text::from_napi_value(self.0, self.1) }?
+        };
+        work(&text)
     }
 }

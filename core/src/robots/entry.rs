@@ -1,7 +1,8 @@
 //! One compiled rule: a small record that points into the matcher's text.
 
 /// A pattern is a literal prefix, then perhaps a tail that starts with `*`, then perhaps `$`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Entry {
     start: u32,
     pub line: u32,

@@ -29,6 +29,8 @@ pub(super) struct Matcher {
     filters_at: u32,
 }
 
+type Counts = (u32, u32, bool);
+
 /// One path's way through a matcher.
 struct Search<'a, 'p, S: Simd> {
     matcher: &'a Matcher,
@@ -72,6 +74,21 @@ impl Matcher {
             has_many_wildcards,
             filters_at: filters_at as u32,
         }
+    }
+
+    /// All that it holds, unless it has a trie.
+    pub fn parts(&self) -> Option<(Counts, &[u8], &[u8])> {
+        let counts = (self.prefixed, self.filters_at, self.has_many_wildcards);
+        self.trie.is_none().then(|| (counts, &*self.buffer, bytemuck::cast_slice(&self.entries)))
+    }
+
+    pub fn from_parts(
+        (prefixed, filters_at, has_many_wildcards): Counts,
+        buffer: &[u8],
+        entries: &[u8],
+    ) -> Self {
+        let entries = bytemuck::pod_collect_to_vec(entries).into();
+        Self { buffer: buffer.into(), entries, trie: None, prefixed, has_many_wildcards, filters_at }
     }
 
     /// The rule that decides for a path.

@@ -14,6 +14,7 @@ mod matcher;
 mod path;
 mod pile;
 mod search;
+mod snapshot;
 mod spelling;
 mod stored;
 mod trie;
@@ -83,7 +84,7 @@ impl Robots {
     }
 
     /// Whether a full URL, or a path that starts with `/`, may be fetched.
-    #[inline]
+    #[inline(always)]
     pub fn allowed(&self, url: impl AsRef<[u8]>) -> Result<bool, Error> {
         Ok(self.decide_url(url.as_ref())?.permits())
     }
@@ -169,7 +170,7 @@ impl Robots {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn decide_url(&self, url: &[u8]) -> Result<&Entry, Error> {
         check_length(url)?;
         match (!self.verbatim).then(|| self.decide_if_normal(url)).flatten() {

@@ -7,7 +7,7 @@ use crate::simd::*;
 
 /// Whether `pattern[..length]`, which starts with `*`, matches `path` from `from` on, and to its end if `anchored`.
 ///
-/// The slice reaches further than it needs to, which spares padding the loads near its end.
+/// The slice runs on for at least a block, which spares padding the loads near its end.
 #[inline(always)]
 pub(super) fn matches<S: Simd>(
     pattern: &[u8],
@@ -33,7 +33,7 @@ pub(super) fn matches<S: Simd>(
     let mut star = 0;
     while star < length {
         let start = star + 1;
-        star = find_lane(path.head.simd(), pattern, start, ends_literal).min(length);
+        star = next_star(path.head.simd(), pattern, start, length);
         let literal = &pattern[start..star];
         match literal {
             [] => {}
@@ -49,8 +49,14 @@ pub(super) fn matches<S: Simd>(
 }
 
 #[inline(always)]
-fn ends_literal<S: Simd>(block: Block<S>) -> Lanes<S> {
-    block.is(b'*') | block.is(0)
+fn next_star<S: Simd>(simd: S, pattern: &[u8], mut at: usize, length: usize) -> usize {
+    loop {
+        let stars = Block::within(simd, pattern, at).is(b'*').to_bitmask();
+        at += stars.trailing_zeros() as usize;
+        if (stars != 0) | (at >= length) {
+            return at.min(length);
+        }
+    }
 }
 
 #[inline]
