@@ -6,7 +6,7 @@ use crawlrules_core as core;
 use crawlrules_core::{Agent, Error, Extras, Profile};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::PyList;
 
 use crate::arguments::{Text, items, named};
 use crate::records::{Explanation, Finding, Flip};
@@ -46,10 +46,10 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
         for batch in urls.as_slice().chunks(BATCH) {
             let mut texts = Vec::with_capacity(batch.len());
             for url in batch {
-                texts.push(match url.cast::<PyString>() {
-                    Ok(url) => url.to_str()?.as_bytes().into(),
-                    Err(_) => url.extract::<Text<'_>>()?.bytes,
-                });
+                let text = url.extract::<Text<'_>>()?.bytes;
+                // Reading its end now lets the processor fetch many URLs from memory at once.
+                std::hint::black_box(text.last().copied());
+                texts.push(text);
             }
             sized_work(py, batch.len() * URL_COST, || {
                 texts.iter().try_for_each(|url: &Cow<'_, [u8]>| {
