@@ -198,7 +198,7 @@ pub(crate) fn word_at(bytes: &[u8], at: usize) -> u64 {
     let Some(last) = bytes.len().checked_sub(8) else { return short_word(bytes, at) };
     // Near the end, the last eight bytes are loaded and shifted, which needs no branch.
     let from = at.min(last);
-    whole_word(bytes, from).unbounded_shr(8 * (at - from) as u32)
+    (whole_word(bytes, from) >> (8 * (at - from) % 64)) * u64::from(at < bytes.len())
 }
 
 /// The same where all eight are known to be there.

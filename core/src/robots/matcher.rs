@@ -95,37 +95,48 @@ impl Matcher {
     #[inline(always)]
     pub fn deciding<S: Simd>(&self, path: Path<'_, S>) -> &Entry {
         if self.trie.is_some() | self.has_many_wildcards {
-            return self.search(path.text);
+            return self.search_large(&path);
         }
         if self.entries.is_empty() {
             return Entry::NONE;
         }
         let mut search = Search { matcher: self, path, grams: None, best: Entry::NONE };
-        search.try_prefixed(0..self.prefixed as usize, path.after_slash);
+        search.try_prefixed(0..self.prefixed as usize, path.word_at(Trie::ROOT_DEPTH));
         search.try_floating();
         search.best
     }
 
-    /// The same for any number of rules.
     #[inline(never)]
-    pub fn search(&self, text: &[u8]) -> &Entry {
+    fn search_large<S: Simd>(&self, path: &Path<'_, S>) -> &Entry {
+        let text = path.text;
         let grams = (self.has_many_wildcards && text.len() >= LONG_PATH).then(|| Grams::of(text));
-        vectorised!(simd => {
-            let path = Path::new(simd, text, 0);
-            let mut search = Search { matcher: self, path, grams: grams.as_ref(), best: Entry::NONE };
-            match &self.trie {
-                Some(trie) => {
-                    let mut next = Some(trie.root());
-                    while let Some(node) = next {
-                        search.try_prefixed(node.entries(), word_at(text, node.depth()));
-                        next = trie.child(simd, node, text);
+        path.head.simd().vectorize(
+            #[inline(always)]
+            || {
+                let mut search =
+                    Search { matcher: self, path: *path, grams: grams.as_ref(), best: Entry::NONE };
+                match &self.trie {
+                    Some(trie) => {
+                        let mut next = Some(trie.root());
+                        while let Some(node) = next {
+                            next = trie.child(node, text);
+                            if !node.entries().is_empty() {
+                                search.try_prefixed(node.entries(), path.word_at(node.depth()));
+                            }
+                        }
                     }
+                    None => search.try_prefixed(0..self.prefixed as usize, path.word_at(Trie::ROOT_DEPTH)),
                 }
-                None => search.try_prefixed(0..self.prefixed as usize, path.after_slash),
-            }
-            search.try_floating();
-            search.best
-        })
+                search.try_floating();
+                search.best
+            },
+        )
+    }
+
+    /// The same for a path that is in the profile's spelling.
+    #[inline(never)]
+    pub fn search(&self, path: &[u8]) -> &Entry {
+        vectorised!(simd => self.deciding(Path::new(simd, path, 0)))
     }
 
     /// The rule's pattern in the profile's spelling, which is ASCII.

@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::http_url::check_length;
 use crate::saved::{self, Kind};
-use crate::simd::{Simd, vectorised};
+use crate::simd::vectorised;
 use crate::{Agent, Error, HttpUrl, Profile};
 
 /// A robots.txt file, compiled for one crawler. Parsing never fails.
@@ -173,15 +173,20 @@ impl Robots {
     #[inline(always)]
     fn decide_url(&self, url: &[u8]) -> Result<&Entry, Error> {
         check_length(url)?;
-        match (!self.verbatim).then(|| self.decide_if_normal(url)).flatten() {
-            Some(decision) => Ok(decision),
-            None => self.decide_unusual_url(url),
+        if !self.verbatim
+            && let Some(decision) = self.decide_if_normal(url)
+        {
+            return Ok(decision);
         }
+        self.decide_unusual_url(url)
     }
 
     #[inline(always)]
     fn decide_if_normal(&self, url: &[u8]) -> Option<&Entry> {
-        vectorised!(simd => Some(self.decide_path(Path::if_normal(simd, url, self.profile)?)))
+        vectorised!(simd => {
+            let path = Path::if_normal(simd, url, self.profile)?;
+            Some(if self.is_exempt(path.text) { Entry::ROBOTS_TXT } else { self.matcher.deciding(path) })
+        })
     }
 
     #[inline(never)]
@@ -195,16 +200,12 @@ impl Robots {
     }
 
     /// For a path that is in the profile's spelling.
-    #[inline(never)]
     fn decide(&self, path: &[u8]) -> &Entry {
-        vectorised!(simd => self.decide_path(Path::new(simd, path, 0)))
+        if self.is_exempt(path) { Entry::ROBOTS_TXT } else { self.matcher.search(path) }
     }
 
     #[inline(always)]
-    fn decide_path<S: Simd>(&self, path: Path<'_, S>) -> &Entry {
-        if path.text == b"/robots.txt" && self.profile.policy().always_allows_robots_txt {
-            return Entry::ROBOTS_TXT;
-        }
-        self.matcher.deciding(path)
+    fn is_exempt(&self, path: &[u8]) -> bool {
+        path == b"/robots.txt" && self.profile.policy().always_allows_robots_txt
     }
 }

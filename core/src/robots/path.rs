@@ -15,19 +15,15 @@ pub(super) struct Path<'a, S: Simd> {
     pub text: &'a [u8],
     /// Its first block, which for most paths is all.
     pub head: Block<S>,
-    /// Its second to eighth bytes.
-    pub after_slash: u64,
+    /// It ends with the path, and is seldom too short for a whole load.
+    url: &'a [u8],
 }
 
 impl<'a, S: Simd> Path<'a, S> {
     /// For `url[start..]`.
     #[inline(always)]
     pub fn new(simd: S, url: &'a [u8], start: usize) -> Self {
-        Self {
-            text: &url[start..],
-            head: Block::near_end(simd, url, start),
-            after_slash: word_at(url, start) >> 8,
-        }
+        Self { text: &url[start..], head: Block::near_end(simd, url, start), url }
     }
 
     /// The path of an ordinary URL, in place. `None` sends the URL to [`normalised`].
@@ -42,6 +38,12 @@ impl<'a, S: Simd> Path<'a, S> {
         }
         let path = Self::new(simd, url, start);
         (is_plain(path.text, path.head) || is_spelt_normally(path.text, profile)).then_some(path)
+    }
+
+    /// Its eight bytes from `at`, with zeros past the end.
+    #[inline(always)]
+    pub fn word_at(&self, at: usize) -> u64 {
+        word_at(self.url, self.url.len() - self.text.len() + at)
     }
 
     /// Whether the path starts with the first `length` bytes of `text`, which is at least a block long.

@@ -22,15 +22,14 @@ pub(super) struct Node {
     first_child: u32,
     /// The offset of the byte that picks the child.
     depth: u16,
-    children: u8,
+    /// A bit for each ASCII byte that leads to a child. They follow one another in that order.
+    labels: [u64; 2],
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trie {
     root: Node,
     nodes: Box<[Node]>,
-    /// The byte that leads to each node.
-    labels: Box<[u8]>,
 }
 
 impl Trie {
@@ -44,12 +43,8 @@ impl Trie {
         }
         let mut root =
             Node { end_entry: entries.len() as u32, depth: Self::ROOT_DEPTH as u16, ..Node::default() };
-        let mut growing = Growing {
-            text,
-            scratch: entries.to_vec(),
-            nodes: Vec::with_capacity(entries.len() / 4),
-            labels: Vec::with_capacity(entries.len() / 4 + WIDTH),
-        };
+        let mut growing =
+            Growing { text, scratch: entries.to_vec(), nodes: Vec::with_capacity(entries.len() / 8) };
         root = growing.split(root, entries);
         let mut next = 0;
         while let Some(&node) = growing.nodes.get(next) {
@@ -58,8 +53,7 @@ impl Trie {
             }
             next += 1;
         }
-        growing.labels.extend_from_slice(&[0; WIDTH]);
-        Some(Box::new(Self { root, nodes: growing.nodes.into(), labels: growing.labels.into() }))
+        Some(Box::new(Self { root, nodes: growing.nodes.into() }))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -72,17 +66,12 @@ impl Trie {
 
     /// The next node whose rules could match `path`.
     #[inline(always)]
-    pub fn child<S: Simd>(&self, simd: S, node: &Node, path: &[u8]) -> Option<&Node> {
-        let (mut at, byte) = (node.first_child as usize, *path.get(node.depth())?);
-        let end = at + usize::from(node.children);
-        while at < end {
-            let lanes = Block::within(simd, &self.labels, at).is(byte).to_bitmask();
-            if lanes != 0 {
-                return self.nodes[..end].get(at + lanes.trailing_zeros() as usize);
-            }
-            at += WIDTH;
-        }
-        None
+    pub fn child(&self, node: &Node, path: &[u8]) -> Option<&Node> {
+        let byte = *path.get(node.depth())?;
+        let (half, bit) = (usize::from(byte / 64), byte % 64);
+        let labels = *node.labels.get(half)?;
+        let earlier = (labels & ((1 << bit) - 1)).count_ones() + node.labels[0].count_ones() * half as u32;
+        (labels >> bit & 1 != 0).then(|| &self.nodes[(node.first_child + earlier) as usize])
     }
 }
 
@@ -101,7 +90,6 @@ struct Growing<'a> {
     text: &'a [u8],
     scratch: Vec<Entry>,
     nodes: Vec<Node>,
-    labels: Vec<u8>,
 }
 
 impl Growing<'_> {
@@ -123,10 +111,11 @@ impl Growing<'_> {
         let first_child = self.nodes.len();
         let ended = core::mem::take(&mut counts[0]);
         let mut placed = ended;
-        let mut present = vectorised!(simd => {
-            let low = Block::within(simd, &is_present, 0).is(1).to_bitmask() & !1;
-            u128::from(Block::within(simd, &is_present, WIDTH).is(1).to_bitmask()) << WIDTH | u128::from(low)
-        });
+        let labels = vectorised!(simd => [
+            Block::within(simd, &is_present, 0).is(1).to_bitmask() & !1,
+            Block::within(simd, &is_present, WIDTH).is(1).to_bitmask(),
+        ]);
+        let mut present = u128::from(labels[1]) << 64 | u128::from(labels[0]);
         while present != 0 {
             let byte = present.trailing_zeros() as usize;
             present &= present - 1;
@@ -138,7 +127,6 @@ impl Growing<'_> {
                 depth: depth as u16 + 1,
                 ..Node::default()
             });
-            self.labels.push(byte as u8);
             placed += count;
         }
 
@@ -154,7 +142,7 @@ impl Growing<'_> {
             end_entry: leaf.first_entry + ended,
             first_child: first_child as u32,
             depth: depth as u16,
-            children: (self.nodes.len() - first_child) as u8,
+            labels,
         }
     }
 
