@@ -90,7 +90,7 @@ impl Robots {
     }
 
     /// The answer and the deciding line, without the text that [`Self::explain`] adds.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, url: impl AsRef<[u8]>) -> Result<(bool, Option<u32>), Error> {
         let decision = self.decide_url(url.as_ref())?;
         Ok((decision.permits(), decision.if_rule().map(|entry| entry.line)))
