@@ -4,6 +4,7 @@ mod arguments;
 mod client_error;
 mod columns;
 mod crawler;
+mod lists;
 mod parts;
 mod records;
 mod results;

@@ -7,8 +7,11 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::{MutexExt, PyOnceLock};
 
-/// Work on fewer bytes than this is over sooner than the interpreter could be handed to another thread.
-const WORTH_RELEASING: usize = 32 * 1024;
+/// Work on few bytes is over sooner than the interpreter could be handed to another thread.
+#[inline]
+pub fn is_worth_releasing(bytes: usize) -> bool {
+    bytes >= 32 * 1024
+}
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
@@ -32,7 +35,7 @@ pub fn raise(error: Error) -> PyErr {
 /// Runs `work` on `bytes` of input, with the interpreter released if that is worth it.
 #[inline]
 pub fn sized_work<T: Send>(py: Python<'_>, bytes: usize, work: impl Send + FnOnce() -> T) -> T {
-    if bytes < WORTH_RELEASING { work() } else { py.detach(work) }
+    if is_worth_releasing(bytes) { py.detach(work) } else { work() }
 }
 
 /// A core enum's value, which Python sees as a member of the `StrEnum` of the same name.

@@ -1,16 +1,15 @@
 //! robots.txt: compiled files, lint and diff.
 
-use std::borrow::Cow;
-
 use crawlrules_core as core;
 use crawlrules_core::{Agent, Error, Extras, Profile};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyBool, PyList};
 
 use crate::arguments::{Text, items, named};
+use crate::lists::prefetched;
 use crate::records::{Explanation, Finding, Flip};
-use crate::results::{Member, OrRaise, describe, saving, sized_work};
+use crate::results::{Member, OrRaise, describe, is_worth_releasing, saving, sized_work};
 
 /// Checking a URL takes about as long as parsing this many bytes.
 const URL_COST: usize = 64;
@@ -41,24 +40,18 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
 
     /// `allowed` for each URL. Other threads run meanwhile.
     fn allowed_many<'py>(&self, urls: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
-        let (py, urls) = (urls.py(), items(urls)?);
-        let mut answers = Vec::with_capacity(urls.len());
-        for batch in urls.as_slice().chunks(BATCH) {
-            let mut texts = Vec::with_capacity(batch.len());
-            for url in batch {
-                let text = url.extract::<Text<'_>>()?.bytes;
-                // Reading its end now lets the processor fetch many URLs from memory at once.
-                std::hint::black_box(text.last().copied());
-                texts.push(text);
+        let list = urls.cast_exact::<PyList>().cloned().or_else(|_| items(urls).map(|urls| urls.to_list()))?;
+        let mut answers = Vec::with_capacity(list.len());
+        if is_worth_releasing(list.len() * URL_COST) {
+            self.check_batches(prefetched(&list), &mut answers)?;
+        } else {
+            for url in prefetched(&list) {
+                self.check(url.extract::<Text<'_>>()?.as_ref(), &mut answers)?;
             }
-            sized_work(py, batch.len() * URL_COST, || {
-                texts.iter().try_for_each(|url: &Cow<'_, [u8]>| {
-                    answers.push(self.0.allowed(url).map_err(|error| at_position(answers.len(), &error))?);
-                    PyResult::Ok(())
-                })
-            })?;
         }
-        PyList::new(py, answers)
+        // Looking each answer up spares a branch that cannot be predicted.
+        let objects = [false, true].map(|answer| PyBool::new(urls.py(), answer));
+        PyList::new(urls.py(), answers.into_iter().map(|answer| objects[usize::from(answer)]))
     }
 
     /// The answer with its deciding line, rule and cause.
@@ -92,6 +85,33 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
 
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         describe(this, &["profile", "rule_count", "crawl_delay"])
+    }
+}
+
+impl Robots {
+    fn check_batches<'py>(
+        &self,
+        mut urls: impl Iterator<Item = Bound<'py, PyAny>>,
+        answers: &mut Vec<bool>,
+    ) -> PyResult<()> {
+        loop {
+            // This keeps each URL alive while the interpreter is released.
+            let batch: Vec<_> = urls.by_ref().take(BATCH).collect();
+            let Some(py) = batch.first().map(Bound::py) else { return Ok(()) };
+            let mut texts = Vec::with_capacity(batch.len());
+            for url in &batch {
+                texts.push(url.extract::<Text<'_>>()?.bytes);
+            }
+            sized_work(py, texts.len() * URL_COST, || {
+                texts.iter().try_for_each(|url| self.check(url, answers))
+            })?;
+        }
+    }
+
+    #[inline(always)]
+    fn check(&self, url: &[u8], answers: &mut Vec<bool>) -> PyResult<()> {
+        answers.push(self.0.allowed(url).map_err(|error| at_position(answers.len(), &error))?);
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString};
 use super::cells::{Cell, Reader};
 use crate::arguments::wrong_type;
 use crate::client_error;
+use crate::lists::prefetched;
 
 /// A smaller batch stays in the processor's cache, but taking the interpreter back can mean a wait.
 const BATCH_BYTES: usize = 1 << 20;
@@ -38,7 +39,7 @@ pub fn read<R: Reader>(column: &Bound<'_, PyAny>, reader: &mut R) -> PyResult<Ve
         PyResult::Ok(())
     };
     match column.cast_exact::<PyList>() {
-        Ok(list) => list.iter().try_for_each(add)?,
+        Ok(list) => prefetched(list).try_for_each(add)?,
         Err(_) => column.try_iter()?.try_for_each(|object| add(object?))?,
     }
     py.detach(|| batch.drain(reader, &mut answers));
