@@ -93,6 +93,17 @@ impl<S: Simd> Block<S> {
         self.0.simd_eq(byte)
     }
 
+    /// ASCII lanes above `byte`.
+    #[inline(always)]
+    pub fn above(self, byte: u8) -> Lanes<S> {
+        self.0.cast_signed().simd_gt(byte as i8)
+    }
+
+    #[inline(always)]
+    pub fn outside_ascii(self) -> Lanes<S> {
+        self.0.cast_signed().simd_lt(0)
+    }
+
     #[inline(always)]
     pub fn equals(self, other: Self) -> Lanes<S> {
         self.0.simd_eq(other.0)
@@ -116,7 +127,7 @@ impl<S: Simd> Block<S> {
     pub fn needing_care(self) -> Lanes<S> {
         if !can_shuffle(self.simd()) {
             let below_plus_or_high = self.0.cast_signed().simd_lt(b'+' as i8) ^ self.is(b'&');
-            let brackets_to_tilde = self.with_bits(0x20).0.cast_signed().simd_gt(b'z' as i8) ^ self.is(b'_');
+            let brackets_to_tilde = self.with_bits(0x20).above(b'z') ^ self.is(b'_');
             return below_plus_or_high | brackets_to_tilde | self.is(b'`') | self.with_bits(0x02).is(b'>');
         }
         // Each byte's low half picks the rows of ASCII in which its column is plain, and its high half its row.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::entry::{Entry, Shape};
 use super::matcher::Matcher;
 use super::pile::Pile;
-use super::spelling::{Side, respell};
+use super::spelling::{Side, respelt};
 use crate::profile::Policy;
 use crate::simd::*;
 
@@ -14,13 +14,12 @@ pub(super) struct Builder {
     text: Pile<u8, 8192>,
     prefixed: Pile<Entry, 256>,
     floating: Pile<Entry, 128>,
-    respelt: Vec<u8>,
 }
 
 impl Builder {
     #[inline(always)]
     pub fn new(policy: &'static Policy) -> Self {
-        Self { policy, text: Pile::new(), prefixed: Pile::new(), floating: Pile::new(), respelt: Vec::new() }
+        Self { policy, text: Pile::new(), prefixed: Pile::new(), floating: Pile::new() }
     }
 
     pub fn clear(&mut self) {
@@ -72,15 +71,9 @@ impl Builder {
     /// Adds any rule.
     #[inline(never)]
     pub fn add(&mut self, pattern: &[u8], allows: bool, line: u32) {
-        if !starts_as_paths_do(pattern) {
-            return;
+        if starts_as_paths_do(pattern) {
+            self.add_respelt(&respelt(pattern, Side::Pattern, self.policy.unifies_escapes), allows, line);
         }
-        let mut respelt = core::mem::take(&mut self.respelt);
-        respelt.clear();
-        respelt.reserve(4 * WIDTH);
-        respell(pattern, Side::Pattern, self.policy.unifies_escapes, &mut respelt);
-        self.add_respelt(&respelt, allows, line);
-        self.respelt = respelt;
     }
 
     /// Adds a pattern that is already in the profile's spelling: ASCII with no NUL or line end, and under 64 KiB.

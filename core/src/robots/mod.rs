@@ -29,6 +29,7 @@ pub use lint::{Finding, lint};
 use matcher::Matcher;
 use path::Path;
 use serde::{Deserialize, Serialize};
+use spelling::{Side, respelt};
 
 use crate::http_url::check_length;
 use crate::saved::{self, Kind};
@@ -155,8 +156,8 @@ impl Robots {
 
     /// The line that disallows a URL, as evidence for a verdict.
     pub fn objection(&self, url: &HttpUrl) -> Option<String> {
-        let decision = self.decide_if_normal(url.as_str().as_bytes()).unwrap_or_else(|| {
-            self.decide(&path::respelt(url.path().as_bytes(), self.profile.policy().unifies_escapes))
+        let decision = self.decide_if_plain(url.as_str().as_bytes()).unwrap_or_else(|| {
+            self.decide(&respelt(url.path().as_bytes(), Side::Path, self.profile.policy().unifies_escapes))
         });
         let entry = decision.if_rule().filter(|entry| !entry.permits())?;
         Some(format!("robots.txt line {}: Disallow: {}", entry.line, self.matcher.pattern(entry)))
@@ -174,7 +175,7 @@ impl Robots {
     fn decide_url(&self, url: &[u8]) -> Result<&Entry, Error> {
         check_length(url)?;
         if !self.verbatim
-            && let Some(decision) = self.decide_if_normal(url)
+            && let Some(decision) = self.decide_if_plain(url)
         {
             return Ok(decision);
         }
@@ -182,9 +183,9 @@ impl Robots {
     }
 
     #[inline(always)]
-    fn decide_if_normal(&self, url: &[u8]) -> Option<&Entry> {
+    fn decide_if_plain(&self, url: &[u8]) -> Option<&Entry> {
         vectorised!(simd => {
-            let path = Path::if_normal(simd, url, self.profile)?;
+            let path = Path::if_plain(simd, url)?;
             Some(if self.is_exempt(path.text) { Entry::ROBOTS_TXT } else { self.matcher.deciding(path) })
         })
     }
@@ -194,7 +195,7 @@ impl Robots {
         let unify = self.profile.policy().unifies_escapes;
         Ok(match (self.verbatim, unify) {
             (true, false) => self.decide(&path::verbatim(url)),
-            (true, true) => self.decide(&path::respelt(&path::verbatim(url), unify)),
+            (true, true) => self.decide(&respelt(&path::verbatim(url), Side::Path, unify)),
             (false, _) => self.decide(&path::normalised(url, unify)?),
         })
     }

@@ -4,10 +4,10 @@ use alloc::{borrow::Cow, vec::Vec};
 
 use url::Position;
 
-use super::spelling::{Side, escape_at, is_unreserved, respell, stays_bare};
+use super::spelling::{BARE, Side, respelt};
+use crate::Error;
 use crate::http_url::{after_scheme, bad_scheme, is_plain, parse_fully};
 use crate::simd::*;
-use crate::{Error, Profile};
 
 /// A path and query, which starts with `/`.
 #[derive(Clone, Copy)]
@@ -28,16 +28,9 @@ impl<'a, S: Simd> Path<'a, S> {
 
     /// The path of an ordinary URL, in place. `None` sends the URL to [`normalised`].
     #[inline(always)]
-    pub fn if_normal(simd: S, url: &'a [u8], profile: Profile) -> Option<Self> {
-        let start = match after_scheme(url) {
-            Some(host) => Some(host_end(simd, url, host)).filter(|&end| end > host)?,
-            None => 0,
-        };
-        if url.get(start) != Some(&b'/') {
-            return None;
-        }
-        let path = Self::new(simd, url, start);
-        (is_plain(path.text, path.head) || is_spelt_normally(path.text, profile)).then_some(path)
+    pub fn if_plain(simd: S, url: &'a [u8]) -> Option<Self> {
+        let path = Self::new(simd, url, path_start(simd, url)?);
+        is_plain(path.text, path.head).then_some(path)
     }
 
     /// Its eight bytes from `at`, with zeros past the end.
@@ -58,6 +51,16 @@ impl<'a, S: Simd> Path<'a, S> {
     }
 }
 
+/// Where the path starts, if the URL is spelt the usual way up to there.
+#[inline(always)]
+fn path_start<S: Simd>(simd: S, url: &[u8]) -> Option<usize> {
+    let start = match after_scheme(url) {
+        Some(host) => Some(host_end(simd, url, host)).filter(|&end| end > host)?,
+        None => 0,
+    };
+    (url.get(start) == Some(&b'/')).then_some(start)
+}
+
 #[inline(always)]
 fn host_end<S: Simd>(simd: S, url: &[u8], mut at: usize) -> usize {
     loop {
@@ -71,35 +74,41 @@ fn host_end<S: Simd>(simd: S, url: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// The second look, for URLs with escapes, rarer punctuation or a segment that starts with a dot.
-#[inline(never)]
-fn is_spelt_normally(text: &[u8], profile: Profile) -> bool {
-    let unify = profile.policy().unifies_escapes;
-    let mut at = 0;
+/// The path and query, if parsing would do no more to them than escape spaces and the bytes outside ASCII.
+#[inline(always)]
+fn without_parsing<S: Simd>(simd: S, url: &[u8]) -> Option<&[u8]> {
+    let start = path_start(simd, url).filter(|_| !url.ends_with(b" "))?;
+    let mut at = start;
     loop {
-        at = vectorised!(simd => find_lane(simd, text, at, #[inline(always)] |b| b.needing_care() | b.is(b'.')));
-        let rest = &text[at..];
-        let is_normal = match rest {
-            [] => return true,
-            [b'.', after @ ..] => {
-                text[at - 1] != b'/' || after.first().is_some_and(u8::is_ascii_alphanumeric)
-            }
-            [b'%', ..] => escape_at(rest).is_none_or(|byte| {
-                let is_upper = !rest[1].is_ascii_lowercase() && !rest[2].is_ascii_lowercase();
-                is_upper && byte != b'.' && !(unify && is_unreserved(byte))
-            }),
-            [b'*' | b'$' | b'[' | b']', ..] => !unify,
-            [byte, ..] => stays_bare(*byte),
-        };
-        if !is_normal {
-            return false;
+        let block = Block::near_end(simd, url, at);
+        let mut kept = block.outside_ascii();
+        for byte in BARE.into_iter().chain(*b"*$[]| ") {
+            kept |= block.is(byte);
         }
-        at += 1;
+        let (care, dots, slashes) = (block.needing_care(), block.is(b'.'), block.is(b'/'));
+        let lone_dots = dots.to_bitmask() & (care | dots | slashes | block.is(b'?')).to_bitmask() >> 1;
+        let escaped_dots = block.is(b'%').to_bitmask()
+            & block.is(b'2').to_bitmask() >> 1
+            & block.with_bits(0x20).is(b'e').to_bitmask() >> 2;
+        let stops = (care & !kept).to_bitmask() | (lone_dots | escaped_dots) & slashes.to_bitmask() << 1;
+        if stops != 0 {
+            let end = at + stops.trailing_zeros() as usize;
+            return matches!(url.get(end), None | Some(b'#')).then(|| &url[start..end]);
+        }
+        // Blocks overlap, so that `/%2e` always falls within one.
+        at += WIDTH - 3;
     }
 }
 
 /// The path and query that a client would send for any URL or path, in the profile's spelling.
-pub(super) fn normalised(url: &[u8], unify: bool) -> Result<Vec<u8>, Error> {
+pub(super) fn normalised(url: &[u8], unify: bool) -> Result<Cow<'_, [u8]>, Error> {
+    match vectorised!(simd => without_parsing(simd, url)) {
+        Some(path) => Ok(respelt(path, Side::RawPath, unify)),
+        None => by_parsing(url, unify).map(Cow::Owned),
+    }
+}
+
+fn by_parsing(url: &[u8], unify: bool) -> Result<Vec<u8>, Error> {
     let trimmed = url.trim_ascii_start();
     let full =
         if trimmed.starts_with(b"/") { Cow::Owned([b"http://h", trimmed].concat()) } else { url.into() };
@@ -108,13 +117,7 @@ pub(super) fn normalised(url: &[u8], unify: bool) -> Result<Vec<u8>, Error> {
     if !matches!(parsed.scheme(), "http" | "https" | "ftp") {
         return Err(bad_scheme(&parsed));
     }
-    Ok(respelt(parsed[Position::BeforePath..Position::AfterQuery].as_bytes(), unify))
-}
-
-pub(super) fn respelt(path: &[u8], unify: bool) -> Vec<u8> {
-    let mut out = Vec::with_capacity(path.len() + 8);
-    respell(path, Side::Path, unify, &mut out);
-    out
+    Ok(respelt(parsed[Position::BeforePath..Position::AfterQuery].as_bytes(), Side::Path, unify).into_owned())
 }
 
 /// The path as Google's parser takes it: nothing is escaped, and anything at all is accepted.
@@ -137,28 +140,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_short_cut_agrees_with_the_url_crate() {
-        let pieces = "/ / / a bc page-1 . .. ? & = %2e %2E %41 %c3 %C3%A9 % * $ [ ] ~ ! ' ^ | { ` < \" \\ # é _ ; @ : \t";
-        let long = "a".repeat(WIDTH - 4);
+    fn the_short_cuts_agree_with_the_url_crate() {
+        let pieces = "/ / / /. /.. /%2e /.%2E a bc page-1 . .. ? & = %2e %2E %41 %c3 %C3%A9 % * $ [ ] ~ ! ' ^ | { ` < \" \\ # é _ ; @ : \t";
+        let long = "a".repeat(WIDTH - 7);
         let pieces: Vec<_> =
             pieces.split(' ').chain([" ", "\0", "\x7f", "abcdefghijklmnop", &long]).collect();
         let mut random = fastrand::Rng::with_seed(1);
-        let mut short_cuts = 0;
-        for _ in 0..60_000 {
+        let (mut plain, mut unparsed) = (0, 0);
+        for _ in 0..100_000 {
             let mut url =
                 alloc::string::String::from(["https://example.com", "http://a.b/", "/"][random.usize(..3)]);
             (0..random.usize(..6)).for_each(|_| url += pieces[random.usize(..pieces.len())]);
-            let profile = if random.bool() { Profile::Rfc9309 } else { Profile::Google };
-            // The short cut does not check the host, which no rule reads.
-            let quick =
-                vectorised!(simd => Path::if_normal(simd, url.as_bytes(), profile).map(|path| path.text));
-            if let (Some(quick), Ok(full)) =
-                (quick, normalised(url.as_bytes(), profile.policy().unifies_escapes))
-            {
-                assert_eq!(quick, full, "{url:?}");
-                short_cuts += 1;
+            let (bytes, unify) = (url.as_bytes(), random.bool());
+            // The short cuts do not check the host, which no rule reads.
+            let Ok(parsed) = by_parsing(bytes, unify) else { continue };
+            assert_eq!(*normalised(bytes, unify).unwrap(), *parsed, "{url:?}");
+            if let Some(path) = vectorised!(simd => Path::if_plain(simd, bytes).map(|path| path.text)) {
+                assert_eq!(path, parsed, "{url:?}");
+                plain += 1;
+            } else if vectorised!(simd => without_parsing(simd, bytes)).is_some() {
+                unparsed += 1;
             }
         }
-        assert!(short_cuts > 10_000);
+        assert!(plain > 5_000 && unparsed > 5_000);
     }
 }

@@ -9,7 +9,7 @@ use crate::LintCode::{GroupRunsOn, NeverDecides, RuleOutsideGroup};
 use crate::Severity::{Error, Note, Warning};
 use crate::agent::{is_star, token};
 use crate::robots::lines::{Field, lines};
-use crate::robots::spelling::{Side, respell};
+use crate::robots::spelling::{Side, respelt};
 
 struct Group<'a> {
     agents: Vec<AgentLine<'a>>,
@@ -118,8 +118,7 @@ fn running_on(group: &Group<'_>, binds_googlebot: impl Fn(&AgentLine<'_>) -> boo
 fn outranked(rules: &[RuleLine<'_>], findings: &mut Findings) {
     let mut ranked = Vec::with_capacity(rules.len());
     for rule in rules.iter().filter(|rule| matches!(rule.pattern, [b'/' | b'*', ..])) {
-        let mut pattern = Vec::new();
-        respell(rule.pattern, Side::Pattern, false, &mut pattern);
+        let mut pattern = respelt(rule.pattern, Side::Pattern, false).into_owned();
         let length = pattern.len();
         // `/a$*` is not `/a$`: only a final `$` anchors.
         while pattern.ends_with(b"*") && !pattern.ends_with(b"$*") {
