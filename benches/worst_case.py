@@ -16,6 +16,10 @@ def letters(alphabet: str, length: int) -> str:
     return "".join(rng.choices(alphabet, k=length))
 
 
+def nearly_in(path: str) -> Callable[[int], str]:
+    return lambda n: f"/*{path[n % 1900 :][:10]}_{path[n % 1900 + 11 :][:9]}"
+
+
 ALL_A, TWO_LETTERS, ANY_LETTERS = "a" * 2000, letters("ab", 2000), letters("abcdefghijklmnopqrstuvwxyz", 2000)
 SHAPES: dict[str, tuple[str, Callable[[int], str]]] = {
     "thirty stars": (ALL_A, lambda n: "/" + "*a" * 29 + f"*b{n}"),
@@ -29,6 +33,8 @@ SHAPES: dict[str, tuple[str, Callable[[int], str]]] = {
     ),
     "short rules on two letters": (TWO_LETTERS, lambda _: "/*" + letters("ab", 20)),
     "short rules behind a prefix": ("a" + ANY_LETTERS, lambda n: f"/a*{n:x}_"),
+    "a long literal, wrong in the middle": (ANY_LETTERS, nearly_in(ANY_LETTERS)),
+    "every rule matches": (ANY_LETTERS, lambda n: f"/*{ANY_LETTERS[n % 1900 :][: 1 + n % 7]}"),
     "anchored rules": (ANY_LETTERS, lambda n: f"/*a*{n:x}_$"),
 }
 

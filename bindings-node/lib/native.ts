@@ -35,6 +35,7 @@ interface Functions {
   describeVerdict(code: number): string;
   classify(status: number): number;
   classifyError(error: string): number;
+  classifyErrorName(name: string): number;
   classifyResponse(
     now: number,
     url: Text,
@@ -88,6 +89,7 @@ interface Functions {
 
   chainNew(url: Text, kind: Maybe<string>, isPrivate: boolean): Chain;
   chainFollow(self: Chain, status: number, location: Maybe<Text>): Packed;
+  chainUrl(self: Chain): string;
   chainFacts(self: Chain): string;
   chainHops(self: Chain): string;
 

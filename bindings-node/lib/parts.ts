@@ -56,13 +56,13 @@ export class RedirectChain {
     return unpack(native.chainFollow(this.#handle, status, location));
   }
 
-  get #facts(): Pick<RedirectChain, "url" | "canonical" | "publicOnly" | "sendCredentials"> {
+  get #facts(): Pick<RedirectChain, "canonical" | "publicOnly" | "sendCredentials"> {
     return JSON.parse(native.chainFacts(this.#handle));
   }
 
   /** The URL to fetch next, or the one at which the chain ended. */
   get url(): string {
-    return this.#facts.url;
+    return native.chainUrl(this.#handle);
   }
 
   /** "strong" if every hop is permanent, else "weak". */

@@ -131,8 +131,10 @@ const detailed = ([code, details]: [number, Details]): Verdict => assemble(ofCod
 export function unpack(packed: Packed): Verdict {
   if (typeof packed === "number") return ofCode(packed);
   if (packed[0] === "[") return detailed(JSON.parse(packed));
-  const space = packed.indexOf(" ");
-  return assemble(ofCode(Number(packed.slice(0, space))), { evidence: packed.slice(space + 1) });
+  const mark = packed.search(/[ >]/);
+  const text = packed.slice(mark + 1);
+  const details = packed[mark] === " " ? { evidence: text } : { evidence: null, target: text };
+  return assemble(ofCode(Number(packed.slice(0, mark))), details);
 }
 
 /** @internal */
@@ -165,6 +167,7 @@ export function classify(status: number): Verdict {
  * An error that is not the site's, such as a bug or a cancellation, throws with the code ERR_NOT_THE_SITE.
  */
 export function classifyError(error: ClientError, domain?: ErrorDomain): Verdict {
+  if (typeof error === "string") return ofCode(native.classifyErrorName(error));
   return ofCode(native.classifyError(describeError(error, domain)));
 }
 

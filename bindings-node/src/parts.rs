@@ -59,9 +59,15 @@ pub fn chain_follow(
 }
 
 #[napi(catch_unwind)]
+pub fn chain_url(chain: Held<RedirectChain>) -> String {
+    let chain = chain.borrow();
+    chain.url().to_string()
+}
+
+#[napi(catch_unwind)]
 pub fn chain_facts(chain: Held<RedirectChain>) -> String {
     let chain = chain.borrow();
-    json!({"url": chain.url(), "canonical": chain.canonical(), "publicOnly": chain.public_only(), "sendCredentials": chain.send_credentials()}).to_string()
+    json!({"canonical": chain.canonical(), "publicOnly": chain.public_only(), "sendCredentials": chain.send_credentials()}).to_string()
 }
 
 #[napi(catch_unwind)]

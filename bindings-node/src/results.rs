@@ -33,25 +33,23 @@ pub fn millis(time: Option<Time>) -> Option<f64> {
     time.map(|time| time.millis() as f64)
 }
 
-/// A verdict's code, which JavaScript looks up; or the code, a space and the evidence, if that is all; or
-/// `[code, details]` as JSON. No verdict is 0.
+/// A verdict's code, which JavaScript looks up; or the code, a space and the evidence, if that is all; or the
+/// code, `>` and the target, if that is all; or `[code, details]` as JSON. No verdict is 0.
 pub type Packed = Either<u32, String>;
 
 #[inline]
 pub fn pack(verdict: Option<&Verdict>) -> Packed {
-    match verdict {
-        Some(verdict) if verdict.has_details() => Either::B(match verdict.details() {
-            Details {
-                evidence: Some(evidence),
-                target: None,
-                canonical_url: None,
-                directives,
-                size_limited: false,
-            } if *directives == Directives::default() => format!("{} {evidence}", verdict.code()),
-            details => to_json(&(verdict.code(), details)),
-        }),
-        _ => Either::A(verdict.map_or(0, Verdict::code)),
-    }
+    let Some(verdict) = verdict.filter(|verdict| verdict.has_details()) else {
+        return Either::A(verdict.map_or(0, Verdict::code));
+    };
+    let (code, details) = (verdict.code(), verdict.details());
+    let Details { evidence, target, canonical_url, directives, size_limited } = details;
+    let is_simple = canonical_url.is_none() && *directives == Directives::default() && !size_limited;
+    Either::B(match (evidence, target) {
+        (Some(evidence), None) if is_simple => format!("{code} {evidence}"),
+        (None, Some(target)) if is_simple => format!("{code}>{target}"),
+        _ => to_json(&(code, details)),
+    })
 }
 
 pub fn hops_json(hops: &[Hop]) -> String {

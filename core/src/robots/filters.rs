@@ -1,7 +1,5 @@
 //! Quick tests that rule out most patterns without matching them.
 
-use alloc::{vec, vec::Vec};
-
 use super::entry::Entry;
 use crate::simd::*;
 
@@ -53,46 +51,4 @@ pub(super) fn probe(text: &[u8], entry: &Entry) -> Filter {
 pub(super) fn has_probe<S: Simd>(block: Block<S>, [first, middle, last, reach]: &Filter) -> bool {
     let (middles, lasts) = (block.is(*middle).to_bitmask(), block.is(*last).to_bitmask());
     block.is(*first).to_bitmask() & middles >> (reach / 2) & lasts >> reach != 0
-}
-
-/// Every run of up to four bytes in a path, hashed. For a long path, this is quicker than many probes.
-pub(super) struct Grams {
-    bits: Vec<u64>,
-    shift: u32,
-}
-
-const LONGEST_GRAM: usize = 4;
-
-impl Grams {
-    pub fn of(path: &[u8]) -> Self {
-        let words = path.len().next_power_of_two();
-        let mut grams = Self { bits: vec![0; words], shift: u32::BITS - (words * 64).ilog2() };
-        for at in 0..path.len() {
-            let word = word_at(path, at) as u32;
-            for gram in [word & 0xff, word & 0xffff, word & 0xff_ffff, word] {
-                let bit = grams.bit(gram);
-                grams.bits[bit / 64] |= 1 << (bit % 64);
-            }
-        }
-        grams
-    }
-
-    #[inline]
-    fn bit(&self, gram: u32) -> usize {
-        // Fibonacci hashing.
-        (gram.wrapping_mul(0x9e37_79b1) >> self.shift) as usize
-    }
-
-    /// False if the path cannot hold a non-empty `literal`, going by its two ends.
-    #[inline]
-    pub fn may_hold(&self, literal: &[u8]) -> bool {
-        let has = |gram: u32| {
-            let bit = self.bit(gram);
-            self.bits[bit / 64] >> (bit % 64) & 1 != 0
-        };
-        match (literal.first_chunk::<LONGEST_GRAM>(), literal.last_chunk()) {
-            (Some(first), Some(last)) => has(u32::from_le_bytes(*last)) && has(u32::from_le_bytes(*first)),
-            _ => has(word_at(literal, 0) as u32),
-        }
-    }
 }

@@ -6,6 +6,7 @@ mod diff;
 mod entry;
 mod extras;
 mod filters;
+mod grams;
 mod groups;
 mod line_ends;
 mod lines;
@@ -13,6 +14,7 @@ mod lint;
 mod matcher;
 mod path;
 mod pile;
+mod scan;
 mod search;
 mod snapshot;
 mod spelling;
@@ -202,7 +204,7 @@ impl Robots {
 
     /// For a path that is in the profile's spelling.
     fn decide(&self, path: &[u8]) -> &Entry {
-        if self.is_exempt(path) { Entry::ROBOTS_TXT } else { self.matcher.search(path) }
+        if self.is_exempt(path) { Entry::ROBOTS_TXT } else { self.matcher.deciding_text(path) }
     }
 
     #[inline(always)]

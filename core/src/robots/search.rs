@@ -37,7 +37,12 @@ fn find_far(text: &[u8], from: usize, literal: &[u8]) -> Option<usize> {
         let places = text.len() - (literal.len() - 1);
         let mut probes = [0, 7, 3, 5, 1, 6, 2, 4].map(|part| (literal.len() - 1) * part / (PROBES - 1));
         let mut compared = 0;
-        for next in (from..places).step_by(WIDTH) {
+        let mut next = from;
+        loop {
+            next += barren(simd, &text[next..], literal, [probes[0], probes[1]]);
+            if next >= places {
+                return None;
+            }
             // The last block steps back, and the lanes that it repeats are masked.
             let start = next.min(places.saturating_sub(WIDTH));
             let mut candidates = agreeing(simd, text, start, literal, &probes[..2]) & u64::MAX << (next - start);
@@ -59,9 +64,24 @@ fn find_far(text: &[u8], from: usize, literal: &[u8]) -> Option<usize> {
                     return memchr::memmem::find(&text[at..], literal).map(|offset| at + offset);
                 }
             }
+            next = places.min(next + WIDTH);
         }
-        None
     })
+}
+
+/// How many places, in whole blocks, lack a byte that `literal` has at one of the `offsets`.
+#[inline(always)]
+fn barren<S: Simd>(simd: S, text: &[u8], literal: &[u8], offsets: [usize; 2]) -> usize {
+    let blocks = |offset: usize| text.get(offset..).unwrap_or_default().as_chunks::<WIDTH>().0;
+    let ([first, second], mut places) = (offsets.map(|offset| literal[offset]), 0);
+    for (firsts, seconds) in blocks(offsets[0]).iter().zip(blocks(offsets[1])) {
+        if (Block::within(simd, firsts, 0).is(first) & Block::within(simd, seconds, 0).is(second)).any_true()
+        {
+            break;
+        }
+        places += WIDTH;
+    }
+    places
 }
 
 /// The places from `start` at which `text` has the bytes that `literal` has at `offsets`.

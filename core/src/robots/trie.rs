@@ -12,7 +12,7 @@ use crate::simd::*;
 /// A node with no more rules than this is scanned, not split.
 const LEAF_RULES: usize = WIDTH;
 /// With no more rules than this in all, a trie would cost more to build than it saves.
-const FEW_RULES: usize = 4 * WIDTH;
+pub(super) const FEW_RULES: usize = 4 * WIDTH;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {

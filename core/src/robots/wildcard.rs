@@ -1,6 +1,6 @@
 //! Matching the part of a pattern from its first `*`: greedily, literal by literal, never backtracking.
 
-use super::filters::Grams;
+use super::grams::Grams;
 use super::path::Path;
 use super::search::find;
 use crate::simd::*;
@@ -15,7 +15,7 @@ pub(super) fn matches<S: Simd>(
     anchored: bool,
     path: &Path<'_, S>,
     mut from: usize,
-    grams: Option<&Grams>,
+    grams: Option<&Grams<'_>>,
 ) -> bool {
     let (text, mut end) = (path.text, path.text.len());
     if anchored || grams.is_some() {

@@ -17,7 +17,8 @@ const ASSETS: &str = "/css/main.css /js/main.js /javascript/main.js /scripts/mai
 
 pub(super) fn check(text: &[u8], findings: &mut Findings) {
     let matcher = Robots::for_agent(text, &Agent::named("Googlebot"), None).matcher;
-    let blocking_rule = |path: &str| Some(matcher.search(path.as_bytes())).filter(|entry| !entry.permits());
+    let blocking_rule =
+        |path: &str| Some(matcher.deciding_text(path.as_bytes())).filter(|entry| !entry.permits());
 
     if let Some(rules) = ANY_PAGES.into_iter().map(blocking_rule).collect::<Option<Vec<_>>>() {
         let has_exceptions =
