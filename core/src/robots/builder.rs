@@ -11,9 +11,9 @@ use crate::simd::*;
 
 pub(super) struct Builder {
     policy: &'static Policy,
-    text: Pile<u8, 8192>,
-    prefixed: Pile<Entry, 256>,
-    floating: Pile<Entry, 128>,
+    text: Pile<u8, 3072>,
+    prefixed: Pile<Entry, 128>,
+    floating: Pile<Entry, 64>,
 }
 
 impl Builder {

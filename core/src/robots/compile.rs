@@ -12,6 +12,9 @@ use super::{Robots, Unread, extras};
 use crate::simd::*;
 use crate::{Agent, Profile};
 
+/// Enough for most files. These piles stay small, as an engine may call from a coroutine with little stack.
+const SITEMAP_ROOM: usize = 512;
+
 pub(super) fn compile(body: &[u8], agent: &Agent, profile: Profile) -> Robots {
     vectorised!(simd => compile_with(simd, body, agent, profile))
 }
@@ -23,7 +26,7 @@ fn compile_with<S: Simd>(simd: S, body: &[u8], agent: &Agent, profile: Profile) 
     let text = &*text;
     let mut groups = Groups::new(agent);
     let mut rules = Builder::new(policy);
-    let mut sitemaps = Pile::<u8, 2048>::new();
+    let mut sitemaps = Pile::<u8, SITEMAP_ROOM>::new();
     let mut crawl_delay = None::<f64>;
     for line in lines::raw_lines(text) {
         if let Some((allows, rest)) = line.tidy_rule() {
@@ -81,7 +84,7 @@ fn compile_with<S: Simd>(simd: S, body: &[u8], agent: &Agent, profile: Profile) 
 }
 
 #[inline(always)]
-fn add_sitemap(lines: &mut Pile<u8, 2048>, value: &[u8]) {
+fn add_sitemap(lines: &mut Pile<u8, SITEMAP_ROOM>, value: &[u8]) {
     if value.is_ascii() || str::from_utf8(value).is_ok() {
         lines.extend_by(value, value.len());
     } else {
