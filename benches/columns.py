@@ -1,25 +1,18 @@
-"""Times crawlrules.columns on a million rows, against a Protego loop and against itself.
+"""Times crawlrules.columns on a million rows, against a Protego loop and against itself."""
 
-Each row of the workload is a file name, a crawler and a URL, separated by tabs. Each line printed is a
-name, a unit, our figure, a rival's name, its figure and the target for rival / ours, separated by tabs.
-"""
-
-import argparse
-import csv
 import gc
 import random
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+from measure import ORIGIN, read_workload, row
 from protego import Protego
 
 from crawlrules import Robots, columns
@@ -51,18 +44,6 @@ def per_row(work: Callable[[], Any], rows: int = ROWS, rounds: int = ROUNDS) -> 
     return min(once() for _ in range(rounds)) / rows
 
 
-def report(name: str, ours: float, rival: str = "", theirs: float = 0, target: float = 0) -> None:
-    print(name, "ns", f"{ours:.1f}", rival, f"{theirs:.1f}" if rival else 0, target, sep="\t", flush=True)
-
-
-def read_paths(workload: Path) -> dict[str, list[str]]:
-    paths = defaultdict(list)
-    with workload.open(newline="") as rows:
-        for name, _, url, *_ in csv.reader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
-            paths[name].append("/" + url.split("/", 3)[3])
-    return paths
-
-
 def column_of(pages: list[tuple[str, str]]) -> list[str]:
     """Each URL is an object of its own, as when it is read from a file."""
     return [origin + path for origin, path in random.Random(1).choices(pages, k=ROWS)]
@@ -80,36 +61,30 @@ def against_protego(
     theirs = per_row(partial(loop, sample), len(sample), rounds=3)
     for kind in kinds:
         ours = per_row(partial(columns.check, CONTAINERS[kind](urls), robots))
-        report(f"{name}, {kind}", ours, f"Protego loop over {len(sample):,} of the URLs", theirs, 60)
+        row(f"{name}, {kind}", ours, f"Protego loop over {len(sample):,} of the URLs", theirs, 60)
 
 
 def scaling(name: str, work: Callable[[Any], Any], values: list[Any]) -> None:
     column = pa.array(values)
     tenfold = pa.chunked_array([column] * 10)
     large, small = per_row(partial(work, tenfold), ROWS * 10, rounds=2), per_row(partial(work, column))
-    report(f"{name}, ten million Arrow rows", large, "one million rows", small, 0.8)
+    row(f"{name}, ten million Arrow rows", large, "one million rows", small, 0.8)
 
 
 def two_threads(name: str, work: Callable[[Any], Any], column: Any) -> None:
     with ThreadPoolExecutor(2) as pool:
         together = per_row(lambda: list(pool.map(work, [column] * 2)), ROWS * 2, rounds=2 * ROUNDS)
     alone = per_row(lambda: list(map(work, [column] * 2)), ROWS * 2)
-    report(f"{name}, two threads", together, "one thread", alone, 1.7)
+    row(f"{name}, two threads", together, "one thread", alone, 1.7)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder of robots.txt files")
-    parser.add_argument("workload", type=Path)
-    arguments = parser.parse_args()
-    paths = read_paths(arguments.workload)
-    bodies = {name: (arguments.corpus / name).read_bytes().decode(errors="replace") for name in paths}
+    files = read_workload()
     gc.disable()
 
-    by_rules = sorted(bodies, key=lambda name: Robots(bodies[name], AGENT).rule_count)
-    median = by_rules[len(by_rules) // 2]
-    robots, protego = Robots(bodies[median], AGENT), Protego.parse(bodies[median])
-    urls = column_of([("https://www.example.com", path) for found in paths.values() for path in found])
+    median = sorted(files, key=lambda file: Robots(file.text, AGENT).rule_count)[len(files) // 2]
+    robots, protego = Robots(median.text, AGENT), Protego.parse(median.text)
+    urls = column_of([(ORIGIN, path) for file in files for path in file.paths])
     against_protego(
         f"Check a URL, median file ({robots.rule_count} rules)",
         urls,
@@ -119,23 +94,23 @@ def main() -> None:
     )
 
     # Our figure includes compiling each file. Protego's does not.
-    chosen = random.Random(1).sample(sorted(bodies), min(SITES, len(bodies)))
-    sites = {f"https://site{number}.example": name for number, name in enumerate(chosen)}
-    parsed = {origin: Protego.parse(bodies[name]) for origin, name in sites.items()}
-    shuffled = column_of([(origin, path) for origin, name in sites.items() for path in paths[name]])
+    chosen = random.Random(1).sample(files, min(SITES, len(files)))
+    sites = {f"https://site{number}.example": file for number, file in enumerate(chosen)}
+    parsed = {origin: Protego.parse(file.text) for origin, file in sites.items()}
+    shuffled = column_of([(origin, path) for origin, file in sites.items() for path in file.paths])
     in_turn = sorted(shuffled, key=origin_of)
     for order, column, kinds in [("in turn", in_turn, ["Arrow"]), ("shuffled", shuffled, ["list", "Arrow"])]:
         against_protego(
             f"Check a URL, {len(sites)} origins {order}",
             column,
-            {origin: bodies[name] for origin, name in sites.items()},
+            {origin: file.text for origin, file in sites.items()},
             lambda sample: [parsed[origin_of(url)].can_fetch(url, AGENT) for url in sample],
             kinds,
         )
 
     statuses = random.Random(1).choices(STATUSES, k=ROWS)
     for kind, container in CONTAINERS.items():
-        report(f"Classify a status, {kind}", per_row(partial(columns.classify, container(statuses))))
+        row(f"Classify a status, {kind}", per_row(partial(columns.classify, container(statuses))))
 
     check = partial(columns.check, robots=robots)
     scaling("Check a URL", check, urls)

@@ -2,7 +2,10 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import quote
 
 import fastrobots
 from measure import ORIGIN, File, race, read_workload, row
@@ -10,6 +13,14 @@ from protego import Protego
 
 import crawlrules
 from crawlrules import Crawler, Robots, _native, classify
+
+UNUSUAL_ENDINGS = {
+    "a fragment": "#top",
+    "accents and spaces": "/café au lait",
+    "Japanese, escaped": quote("/日本語のページ"),
+    "Japanese, not escaped": "/日本語のページ",
+    "a dot segment": "/a/../b",
+}
 
 
 def first_answers(files: list[File]) -> None:
@@ -50,6 +61,24 @@ def checks(files: list[File]) -> float:
     row("each check, `allowed_many`", many, "fastrobots `allowed_batch`", batch, 2)
     row("each check", singly, "Protego", slow, 2)
     return slow
+
+
+def unusual_urls(files: list[File]) -> None:
+    """We first bring these to the form that a client sends. The rival matches them as they are."""
+    ours = [Robots(f.body, f.agent, "google") for f in files]
+    theirs = [fastrobots.Robots.parse(f.text).agent(f.agent) for f in files]
+
+    def checking(compiled: list[Any], start: str, ending: str) -> Callable[[], object]:
+        asked = [
+            (robots, start + path + ending)
+            for robots, f in zip(compiled, files, strict=True)
+            for path in f.paths[:20]
+        ]
+        return lambda: [robots.allowed(url) for robots, url in asked]
+
+    for name, ending in UNUSUAL_ENDINGS.items():
+        mine, rival = race(20 * len(files), checking(ours, ORIGIN, ending), checking(theirs, "", ending))
+        row(f"each check, {name}", mine, "fastrobots", rival)
 
 
 def two_threads(files: list[File]) -> None:
@@ -106,6 +135,7 @@ if __name__ == "__main__":
     workload = read_workload()
     first_answers(workload)
     visits(workload, checks(workload))
+    unusual_urls(workload)
     two_threads(workload)
     classifying()
     importing()

@@ -1,25 +1,24 @@
 """Times the stand-ins against Protego and urllib.robotparser, and prints a Markdown table.
 
-Each row of the workload is a file name, a crawler and a URL, separated by tabs. "First answer" is
-parsing a file and checking one URL. "Each check" is every URL against a file that has already answered.
+"First answer" is parsing a file and checking one URL.
+"Each check" is every URL against a file that has already answered.
 """
 
-import argparse
-import csv
 import gc
 import platform
 import time
 import urllib.robotparser
-from collections import defaultdict
 from collections.abc import Callable
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import protego
+from measure import read_workload
 
 from crawlrules.protego import Protego
 from crawlrules.robotparser import RobotFileParser
+
+ROUNDS = 3
 
 
 class Case(NamedTuple):
@@ -58,17 +57,6 @@ def each_urllib(robots: Any, case: Case) -> list[bool]:
     return [robots.can_fetch(agent, url) for url in case.urls]
 
 
-def read_cases(corpus: Path, workload: Path) -> list[Case]:
-    urls = defaultdict(list)
-    with workload.open(newline="") as rows:
-        for name, agent, url, *_ in csv.reader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
-            urls[name, agent].append(url)
-    texts = {name: (corpus / name).read_bytes().decode(errors="replace") for name, _ in urls}
-    return [
-        Case(texts[name], texts[name].splitlines(), agent, found) for (name, agent), found in urls.items()
-    ]
-
-
 def measure(
     kind: Any, first: Callable[..., Any], each: Callable[..., list[bool]], cases: list[Case]
 ) -> Timing:
@@ -87,12 +75,7 @@ def best(rounds: tuple[Timing, ...]) -> Timing:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder of robots.txt files")
-    parser.add_argument("workload", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="the best of this many is shown")
-    arguments = parser.parse_args()
-    cases = read_cases(arguments.corpus, arguments.workload)
+    cases = [Case(file.text, file.text.splitlines(), file.agent, file.urls) for file in read_workload()]
     # The originals make many objects, and collecting them would be charged to whichever code runs next.
     gc.disable()
     pairs = [
@@ -111,7 +94,7 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|---|")
     for name, original, stand_in, first, each in pairs:
         kinds = (original, stand_in)
-        rounds = [[measure(kind, first, each, cases) for kind in kinds] for _ in range(arguments.rounds)]
+        rounds = [[measure(kind, first, each, cases) for kind in kinds] for _ in range(ROUNDS)]
         theirs, ours = map(best, zip(*rounds, strict=True))
         differing = sum(a != b for a, b in zip(theirs.answers, ours.answers, strict=True))
         print(

@@ -241,6 +241,7 @@ unsafe fn run(mut input: Input<'_>) {
                     .into_iter()
                     .for_each(|name| free(name));
                 output!(crawlrules_is_public_address(value.data, value.len));
+                output!(crawlrules_may_send_header(header.name.data, header.name.len, small, slot == 1));
             }
         }
     }
