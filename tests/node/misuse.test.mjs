@@ -187,7 +187,8 @@ test("each file keeps its own rules, whatever is compiled in between", () => {
 
 test("a file compiled while a batch is being read does not answer for it", () => {
   for (const url of ["/cart", Buffer.from("/cart")]) {
-    const urls = Object.defineProperty([], 0, { get: () => new Robots("") && url });
+    const get = () => (new Robots("").allowed(url) ? url : "/");
+    const urls = Object.defineProperty([], 0, { get });
     assert.deepEqual(new Robots(RULES).allowedMany(urls), [false]);
   }
 });
