@@ -1,4 +1,4 @@
-/** The addon's functions. Strings that they return are JSON unless the name says otherwise. */
+/** The addon's functions. Strings that they return are JSON, unless the name or `src/` says otherwise. */
 
 import type { Phase } from "./names.js";
 

@@ -110,7 +110,13 @@ export class Robots {
 
   /** The answer with its deciding line, rule and cause. */
   explain(url: Text): Explanation {
-    return JSON.parse(native.robotsExplain(this.#compiled.handle, url));
+    const packed = native.robotsExplain(this.#compiled.handle, url);
+    const allowed = packed.charCodeAt(0) === YES;
+    const feed = packed.indexOf("\n");
+    if (feed < 0) return { allowed, line: null, rule: null, reason: packed.slice(1) };
+    const space = packed.indexOf(" ", feed);
+    const line = Number(packed.slice(feed + 1, space));
+    return { allowed, line, rule: packed.slice(space + 1), reason: packed.slice(1, feed) };
   }
 
   get #facts(): Facts {

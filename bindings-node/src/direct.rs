@@ -56,6 +56,7 @@ macro_rules! export {
 export! {
     "robotsCompile": robots::compile(slot, body, agent, profile, verbatim);
     "robotsAllowed": robots::allowed(robots, url);
+    "robotsExplain": robots::explain(robots, url);
     "visitNew": crawler::visit_new(crawler, url, max_wait, private);
     "visitNext": crawler::visit_next(visit, now);
     "visitFetchUrl": crawler::visit_fetch_url(visit, now);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Extras, Named, Profile, Robots, limits};
+use crawlrules_core::{Agent, Explanation, Extras, Named, Profile, Robots, limits};
 use napi::bindgen_prelude::{Buffer, Either};
 use napi::{Env, JsString, JsValue, Result, sys};
 use napi_derive::napi;
@@ -87,10 +87,16 @@ pub fn robots_allowed_at(env: &Env, robots: Held<Robots>, url: Text<'_>, positio
     robots.allowed(url.as_ref()).map_err(|error| throw_core(env, &error, &format!("urls[{position}]: ")))
 }
 
-#[napi(catch_unwind)]
-pub fn robots_explain(env: &Env, robots: Held<Robots>, url: Text<'_>) -> Result<String> {
-    let robots = robots.borrow();
-    Ok(to_json(&robots.explain(url.as_ref()).or_throw(env)?))
+/// `1` or `0` and the reason. If a rule decided, a line feed, its line, a space and the rule follow.
+#[inline]
+pub fn explain(env: &Env, robots: Held<Robots>, url: Unread) -> Result<String> {
+    let Explanation { allowed, line, rule, reason } =
+        url.with(|url| robots.borrow().explain(url).or_throw(env))?;
+    let answer = if allowed { "1" } else { "0" };
+    Ok(match line.zip(rule) {
+        Some((line, rule)) => [answer, reason, "\n", &line.to_string(), " ", &rule].concat(),
+        None => [answer, reason].concat(),
+    })
 }
 
 #[napi(catch_unwind)]

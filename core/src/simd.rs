@@ -179,6 +179,12 @@ fn padded_quarter(bytes: &[u8], at: usize) -> [u8; QUARTER] {
     (u128::from(word_at(bytes, at)) | u128::from(word_at(bytes, at + 8)) << 64).to_le_bytes()
 }
 
+/// Reads a byte from each of the first cache lines, so that the processor waits for them all at once.
+#[inline(always)]
+pub(crate) fn prefetch(bytes: &[u8]) {
+    core::hint::black_box(bytes.iter().step_by(WIDTH).take(64).fold(0, |seen, byte| seen | byte));
+}
+
 /// A bit for each of the first `count` lanes.
 #[inline(always)]
 pub(crate) fn first_lanes(count: usize) -> u64 {

@@ -35,7 +35,7 @@ use spelling::{Side, respelt};
 
 use crate::http_url::check_length;
 use crate::saved::{self, Kind};
-use crate::simd::vectorised;
+use crate::simd::{prefetch, vectorised};
 use crate::{Agent, Error, HttpUrl, Profile};
 
 /// A robots.txt file, compiled for one crawler. Parsing never fails.
@@ -73,6 +73,7 @@ pub struct Explanation {
 impl Robots {
     /// Compiles `body` for a crawler's name or `User-Agent` header. With no profile, the crawler's default applies.
     pub fn new(body: impl AsRef<[u8]>, agent: &str, profile: Option<Profile>) -> Result<Self, Error> {
+        prefetch(body.as_ref());
         Ok(Self::for_agent(body.as_ref(), &Agent::new(agent)?, profile))
     }
 
