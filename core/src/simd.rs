@@ -1,6 +1,7 @@
 //! Sixty-four bytes at a time, on the best vector instructions that the processor has.
 //!
 //! A function that takes `simd` must be inlined into a [`vectorised!`] call, which turns those instructions on.
+//! Closures may not be inlined, so vector work stays out of them.
 
 pub(crate) use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x16, u8x64, u32x16};
@@ -189,24 +190,6 @@ pub(crate) fn prefetch(bytes: &[u8]) {
 #[inline(always)]
 pub(crate) fn first_lanes(count: usize) -> u64 {
     if count >= WIDTH { u64::MAX } else { (1 << count) - 1 }
-}
-
-/// The offset of the first lane from `start` that `test` sets. It must set zeros, which end the search.
-#[inline(always)]
-pub(crate) fn find_lane<S: Simd>(
-    simd: S,
-    bytes: &[u8],
-    start: usize,
-    test: impl Fn(Block<S>) -> Lanes<S>,
-) -> usize {
-    let mut at = start;
-    loop {
-        let lanes = test(Block::load(simd, bytes, at)).to_bitmask();
-        if lanes != 0 {
-            return at + lanes.trailing_zeros() as usize;
-        }
-        at += WIDTH;
-    }
 }
 
 /// The eight bytes from `at` as a little-endian word, with zeros past the end.

@@ -83,8 +83,8 @@ pub(super) fn lines(body: &[u8]) -> impl Iterator<Item = Line<'_>> {
 impl<'a> RawLine<'a> {
     #[inline(always)]
     pub fn before_comment<S: Simd>(&self, simd: S) -> Line<'a> {
-        let Range { start, end } = self.span;
-        let text_end = find_lane(simd, self.body, start, ends_text).min(end);
+        let start = self.span.start;
+        let text_end = text_end(simd, self.body, start);
         let kept_end = text_end.min(start + ROBOTS_LINE_BYTES);
         Line { number: self.number, text: &self.body[start..kept_end], is_cut: kept_end < text_end }
     }
@@ -112,8 +112,14 @@ impl<'a> RawLine<'a> {
 
 /// Google's parser holds a line as a C string, so a NUL ends it as a comment would.
 #[inline(always)]
-fn ends_text<S: Simd>(block: Block<S>) -> Lanes<S> {
-    block.is(b'#') | block.is(0) | block.is(b'\n') | block.is(b'\r')
+fn text_end<S: Simd>(simd: S, body: &[u8], mut at: usize) -> usize {
+    loop {
+        let block = Block::load(simd, body, at);
+        match (block.is(b'#') | block.is(0) | block.is(b'\n') | block.is(b'\r')).to_bitmask() {
+            0 => at += WIDTH,
+            ends => return at + ends.trailing_zeros() as usize,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
