@@ -4,6 +4,7 @@ use alloc::{borrow::Cow, format, string::String};
 
 use serde::{Deserialize, Serialize};
 
+use crate::ascii::starts_with_ignoring_case;
 use crate::{Error, Profile, limits};
 
 /// How one of Google's crawlers picks its robots.txt group.
@@ -167,11 +168,9 @@ impl Agent {
             return if self.answers_to(whole) { Closeness::Own } else { Closeness::Unrelated };
         }
         let names = |name: &str| {
-            value.split_at_checked(name.len()).is_some_and(|(start, after)| {
-                !after.first().is_some_and(is_token_byte)
-                    && start.eq_ignore_ascii_case(name.as_bytes())
-                    && is_token(name)
-            })
+            !value.get(name.len()).is_some_and(is_token_byte)
+                && starts_with_ignoring_case(value, name)
+                && is_token(name)
         };
         match self.habit {
             _ if names(&self.name) => Closeness::Own,

@@ -26,6 +26,7 @@ extern crate std;
 
 mod address;
 mod agent;
+mod ascii;
 mod client_errors;
 mod crawler;
 mod dates;

@@ -213,9 +213,10 @@ fn short_word(bytes: &[u8], at: usize) -> u64 {
     bytes.iter().skip(at).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-/// How many leading bytes two slices share, up to `limit`.
+/// How many leading bytes two slices share.
 #[inline(always)]
-pub(crate) fn common_prefix<S: Simd>(simd: S, left: &[u8], right: &[u8], limit: usize) -> usize {
+pub(crate) fn common_prefix<S: Simd>(simd: S, left: &[u8], right: &[u8]) -> usize {
+    let limit = left.len().min(right.len());
     let mut at = 0;
     while at < limit {
         let differences = !Block::load(simd, left, at).equals(Block::load(simd, right, at)).to_bitmask();

@@ -4,6 +4,7 @@ use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::ops::Range;
 
 use super::line_ends::LineSpans;
+use crate::ascii::starts_with_ignoring_case;
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};
 use crate::simd::*;
 
@@ -192,11 +193,6 @@ fn any_record(text: &[u8]) -> Option<Record<'_>> {
         .find(|(spelling, _)| spelling.as_bytes()[0] == initial && starts_with_ignoring_case(key, spelling));
     let field = spelling.map_or(Field::Other, |&(_, field)| field);
     Some(Record { field, key, value: trim(&text[separator + 1..]) })
-}
-
-#[inline]
-pub(super) fn starts_with_ignoring_case(text: &[u8], prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 /// Unlike `trim_ascii`, Google also strips the vertical tab.

@@ -51,7 +51,7 @@ fn find_far(text: &[u8], from: usize, literal: &[u8]) -> Option<usize> {
             }
             while candidates != 0 {
                 let at = start + candidates.trailing_zeros() as usize;
-                let agreed = common_prefix(simd, &text[at..], literal, literal.len());
+                let agreed = common_prefix(simd, &text[at..], literal);
                 if agreed == literal.len() {
                     return Some(at);
                 }

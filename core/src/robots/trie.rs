@@ -1,4 +1,4 @@
-//! An index of rules by their literal prefixes, which keeps a check's cost flat as a file grows.
+//! An index of rules by their literal prefixes, so that a check's cost grows only slowly with a file.
 //!
 //! A node branches on one byte and skips the bytes that all its rules share, so it only narrows the
 //! search: the matcher still compares each rule that it is shown.

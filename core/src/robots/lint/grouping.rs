@@ -8,6 +8,7 @@ use super::{Findings, quoted};
 use crate::LintCode::{GroupRunsOn, NeverDecides, RuleOutsideGroup};
 use crate::Severity::{Error, Note, Warning};
 use crate::agent::{is_star, token};
+use crate::robots::builder::starts_as_paths_do;
 use crate::robots::lines::{Field, lines};
 use crate::robots::spelling::{Side, respelt};
 
@@ -117,7 +118,7 @@ fn running_on(group: &Group<'_>, binds_googlebot: impl Fn(&AgentLine<'_>) -> boo
 /// Rules that match the same URLs, being equal but for escapes and final stars, have one winner.
 fn outranked(rules: &[RuleLine<'_>], findings: &mut Findings) {
     let mut ranked = Vec::with_capacity(rules.len());
-    for rule in rules.iter().filter(|rule| matches!(rule.pattern, [b'/' | b'*', ..])) {
+    for rule in rules.iter().filter(|rule| !rule.pattern.is_empty() && starts_as_paths_do(rule.pattern)) {
         let mut pattern = respelt(rule.pattern, Side::Pattern, false).into_owned();
         let length = pattern.len();
         // `/a$*` is not `/a$`: only a final `$` anchors.
