@@ -58,9 +58,9 @@ interface Thrown {
 const text = (value: unknown): string | undefined =>
   typeof value === "string" ? Buffer.from(value).toString() : undefined;
 
-/** @internal An error and its causes as JSON, for the core's table. */
+/** @internal For the core's table: "=" and a name, or a code or an error and its causes as JSON. */
 export function describeError(error: ClientError, domain?: ErrorDomain): string {
-  if (typeof error === "string") return JSON.stringify({ name: error });
+  if (typeof error === "string") return `=${error}`;
   if (typeof error === "number") {
     if (domain === undefined)
       throw new TypeError('a numeric code needs its domain: "curl", "errno" or "getaddrinfo"');

@@ -35,7 +35,6 @@ interface Functions {
   describeVerdict(code: number): string;
   classify(status: number): number;
   classifyError(error: string): number;
-  classifyErrorName(name: string): number;
   classifyResponse(
     now: number,
     url: Text,

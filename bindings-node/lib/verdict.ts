@@ -167,7 +167,6 @@ export function classify(status: number): Verdict {
  * An error that is not the site's, such as a bug or a cancellation, throws with the code ERR_NOT_THE_SITE.
  */
 export function classifyError(error: ClientError, domain?: ErrorDomain): Verdict {
-  if (typeof error === "string") return ofCode(native.classifyErrorName(error));
   return ofCode(native.classifyError(describeError(error, domain)));
 }
 

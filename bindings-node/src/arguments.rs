@@ -73,17 +73,18 @@ pub fn from_json<'a, T: Deserialize<'a>>(env: &Env, json: &'a Text<'_>) -> Resul
         .map_err(|error| throw(env.raw(), Class::Type, "ERR_INVALID_ARG_VALUE", &error.to_string()))
 }
 
-/// A client's error, as `lib/errors.ts` describes it in JSON.
-pub fn client_error(env: &Env, json: &Text<'_>) -> Result<ClientError> {
+/// A client's error, as `describeError` in `lib/arguments.ts` gives it.
+pub fn client_error(env: &Env, described: &Text<'_>) -> Result<ClientError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "lowercase")]
     enum Described {
-        Name(String),
         Code(ErrorDomain, i64),
         Chain(Vec<ErrorLink>),
     }
-    match from_json(env, json)? {
-        Described::Name(name) => ClientError::from_name(&name),
+    if let Some(name) = described.as_str(env)?.strip_prefix('=') {
+        return ClientError::from_name(name).or_throw(env);
+    }
+    match from_json(env, described)? {
         Described::Code(domain, code) => ClientError::from_code(domain, code),
         Described::Chain(links) => ClientError::from_chain(&links),
     }

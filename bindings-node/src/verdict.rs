@@ -1,14 +1,14 @@
 //! Verdicts, and the functions that give one.
 
 use crawlrules_core as core;
-use crawlrules_core::{Agent, ClientError, HttpUrl, Verdict};
+use crawlrules_core::{Agent, HttpUrl, Verdict};
 use napi::{Env, Result};
 use napi_derive::napi;
 use serde_json::json;
 
 use crate::arguments::{Number, client_error, with_response};
 use crate::results::{OrThrow, Packed, pack};
-use crate::text::{Text, Unread};
+use crate::text::Text;
 
 #[napi(catch_unwind)]
 pub fn constants() -> String {
@@ -52,11 +52,6 @@ pub fn classify(env: &Env, status: Number) -> Result<u32> {
 #[napi(catch_unwind)]
 pub fn classify_error(env: &Env, error: Text<'_>) -> Result<u32> {
     Ok(client_error(env, &error)?.verdict().code())
-}
-
-#[napi(catch_unwind)]
-pub fn classify_error_name(env: &Env, name: Unread) -> Result<u32> {
-    name.with_str(|name| Ok(ClientError::from_name(name).or_throw(env)?.verdict().code()))
 }
 
 #[napi(catch_unwind)]
