@@ -32,27 +32,13 @@ impl<'a> FromPyObject<'a, '_> for Text<'a> {
     fn extract(object: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
         let was_str = object.is_instance_of::<PyString>();
         let bytes = if was_str {
-            utf8(object)?.into()
+            object.extract::<&str>()?.as_bytes().into()
         } else if object.is_instance_of::<PyBytes>() {
             object.extract::<&[u8]>()?.into()
         } else {
             copy_buffer(&object)?.into()
         };
         Ok(Self { bytes, was_str })
-    }
-}
-
-/// What `extract::<&str>` gives, without the calls that take a tenth of a check.
-#[inline(always)]
-fn utf8<'a>(text: Borrowed<'a, '_, PyAny>) -> PyResult<&'a [u8]> {
-    let mut length = 0;
-    // SAFETY: Python checks the type. The bytes never change, and live as long as the string does.
-    unsafe {
-        let start = pyo3::ffi::PyUnicode_AsUTF8AndSize(text.as_ptr(), &mut length);
-        if start.is_null() {
-            return Err(PyErr::fetch(text.py()));
-        }
-        Ok(std::slice::from_raw_parts(start.cast(), length as usize))
     }
 }
 
