@@ -571,7 +571,8 @@ typedef struct crawlrules_response {
   const uint8_t *body;
   size_t body_len;
   /**
-   * Optional: whatever ended the body early. A failure outranks a status.
+   * Optional: whatever ended the body early. It makes a 2xx a network error, and leaves any other
+   * status standing. If the headers were cut, there is no response: report the error alone.
    */
   const struct crawlrules_error *error;
 } crawlrules_response;
@@ -713,6 +714,12 @@ crawlrules_result crawlrules_crawler_new(const char *agent,
                                          uint32_t profile,
                                          size_t max_origins,
                                          struct crawlrules_crawler **out);
+
+/**
+ * Forgets the least recently used origins whenever their compiled rules take more than this. It starts at 512 MiB.
+ */
+crawlrules_result crawlrules_crawler_set_max_bytes(const struct crawlrules_crawler *crawler,
+                                                   size_t max_bytes);
 
 /**
  * Starts a visit to a full http or https URL. Past `max_wait` seconds of waiting for pace, which may be

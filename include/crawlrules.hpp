@@ -332,6 +332,7 @@ class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_c
   uint32_t phase(double now, std::string_view url) const {
     return ask<uint32_t>(crawlrules_crawler_phase, now, detail::chars(url), url.size());
   }
+  void set_max_bytes(size_t bytes) { detail::check(crawlrules_crawler_set_max_bytes(get(), bytes)); }
   size_t origin_count() const { return ask<size_t>(crawlrules_crawler_origin_count); }
   std::string save_origin(std::string_view url) const {
     return detail::take(

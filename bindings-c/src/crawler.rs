@@ -43,6 +43,15 @@ pub unsafe extern "C" fn crawlrules_crawler_new(
     })
 }
 
+/// Forgets the least recently used origins whenever their compiled rules take more than this. It starts at 512 MiB.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn crawlrules_crawler_set_max_bytes(
+    crawler: *const crawlrules_crawler,
+    max_bytes: usize,
+) -> crawlrules_result {
+    guard(|| borrow(crawler).map(|crawler| crawler.0.set_max_bytes(max_bytes)))
+}
+
 /// Starts a visit to a full http or https URL. Past `max_wait` seconds of waiting for pace, which may be
 /// INFINITY, it ends with no verdict and a time to come back.
 #[unsafe(no_mangle)]

@@ -41,7 +41,8 @@ pub struct crawlrules_response {
     /// Decompressed. A cut at the step's max_bytes is no error.
     pub body: *const u8,
     pub body_len: usize,
-    /// Optional: whatever ended the body early. A failure outranks a status.
+    /// Optional: whatever ended the body early. It makes a 2xx a network error, and leaves any other
+    /// status standing. If the headers were cut, there is no response: report the error alone.
     pub error: *const crawlrules_error,
 }
 

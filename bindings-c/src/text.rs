@@ -116,7 +116,7 @@ pub unsafe extern "C" fn crawlrules_crawler_name(
     agent_len: usize,
     out: *mut crawlrules_buffer,
 ) -> crawlrules_result {
-    answer(out, || Ok(String::from(Agent::new(utf8(agent, agent_len)?)?).into_bytes().into()))
+    answer(out, || Ok(Agent::new(utf8(agent, agent_len)?)?.name().as_bytes().to_vec().into()))
 }
 
 /// How many bytes of a response a crawler reads. `content_type` is optional.

@@ -50,6 +50,7 @@ interface Thrown {
   code?: unknown;
   message?: unknown;
   status?: unknown;
+  statusCode?: unknown;
   cause?: unknown;
   errors?: unknown;
   response?: { status?: unknown; statusCode?: unknown };
@@ -76,11 +77,11 @@ export function describeError(error: ClientError, domain?: ErrorDomain): string 
         errors.add(inner);
     }
   }
-  const chain = [...errors].map(({ name, code, message, status, response }) => ({
+  const chain = [...errors].map(({ name, code, message, status, statusCode, response }) => ({
     classes: [text(name) ?? "Object"],
     code: text(code),
     message: text(message) ?? "",
-    status: [status, response?.status, response?.statusCode].find(Number.isSafeInteger),
+    status: [status, statusCode, response?.status, response?.statusCode].find(Number.isSafeInteger),
   }));
   return JSON.stringify({ chain });
 }

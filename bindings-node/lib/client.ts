@@ -63,12 +63,28 @@ function requirePublicName(url: string, lookup: LookupFunction): Promise<void> {
   });
 }
 
+/** Whether fetch failed to reach some other place than the URL's, which can only be its proxy. */
+function isOfProxy(error: unknown, url: string): boolean {
+  const { cause } = error as { cause?: { errors?: object[] } };
+  const { syscall, hostname, address, port } = (cause?.errors?.[0] ?? cause ?? {}) as Record<string, unknown>;
+  const target = new URL(url);
+  const host = target.hostname.replace(/^\[|\]$/g, "");
+  if (syscall === "getaddrinfo") return hostname !== host;
+  const isOtherPort = port !== Number(target.port || (target.protocol === "https:" ? 443 : 80));
+  return syscall === "connect" && (isOtherPort || (/^[\d.]+$/.test(host) && address !== host));
+}
+
 /** @internal */
 export function fetchClient(fetch: FetchLike, lookup?: LookupFunction): Client {
   return async ({ url, publicOnly, ...init }) => {
     if (publicOnly) await requirePublicName(url, lookup ?? require("node:dns").lookup);
     init.signal.throwIfAborted();
-    const response = await fetch(url, { ...init, redirect: "manual" });
+    const response = await fetch(url, { ...init, redirect: "manual" }).catch((error: Error) => {
+      if (!isOfProxy(error, url)) throw error;
+      throw Object.assign(new Error("cannot reach the proxy", { cause: error }), {
+        code: "ERR_PROXY_CONNECTION",
+      });
+    });
     if (response.redirected) {
       throw new TypeError('the given fetch followed a redirect itself: it must honour redirect: "manual"');
     }

@@ -7,7 +7,7 @@
  * any other. Only a file that is asked after losing the slot gets a native object of its own.
  */
 
-import { type Handle, native, own, type Text } from "./native.js";
+import { disown, type Handle, native, own, type Text } from "./native.js";
 
 const { robotsCompile, robotsRestore } = native;
 const SLOT = native.robotsSlot();
@@ -29,6 +29,10 @@ export class Compiled {
     // oxlint-disable-next-line no-this-alias -- this records who has the slot
     if (typeof held === "string") newest = this;
     else own(this, held);
+  }
+
+  free(): void {
+    if (typeof this.#held !== "string") disown(this, this.#held);
   }
 
   /** It holds only until another file is compiled, so no user's code may run before it is used. */

@@ -12,6 +12,8 @@ export interface CrawlerOptions {
   profile?: Profile | null;
   /** Past this many origins, the least recently used is forgotten. */
   maxOrigins?: number;
+  /** The same for the bytes of their compiled rules. By default 512 MiB. */
+  maxBytes?: number;
 }
 
 export interface VisitOptions {
@@ -54,8 +56,8 @@ export class Crawler {
 
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(agent: string = "Googlebot", options?: CrawlerOptions) {
-    const { profile, maxOrigins } = checked(options);
-    this.#handle = own(this, native.crawlerNew(agent, profile, maxOrigins));
+    const { profile, maxOrigins, maxBytes } = checked(options);
+    this.#handle = own(this, native.crawlerNew(agent, profile, maxOrigins, maxBytes));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -147,7 +149,7 @@ export class Visit {
 
   /**
    * Reports the response to the current fetch. `body` is decompressed, or left out if it was not read.
-   * `error` is whatever ended the body early: a failure outranks a status.
+   * `error` is whatever ended the body early: it makes a 2xx a network error, and leaves any other status standing.
    */
   respond(
     now: number,

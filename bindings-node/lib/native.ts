@@ -68,7 +68,12 @@ interface Functions {
   robotsLine(self: Robots, url: Text): number;
   robotsFacts(self: Robots): string;
 
-  crawlerNew(agent: string, profile: Maybe<string>, maxOrigins: Maybe<number>): Crawler;
+  crawlerNew(
+    agent: string,
+    profile: Maybe<string>,
+    maxOrigins: Maybe<number>,
+    maxBytes: Maybe<number>,
+  ): Crawler;
   crawlerFacts(self: Crawler): string;
   crawlerPhase(self: Crawler, now: number, url: Text): Phase;
   crawlerSaveOrigin(self: Crawler, url: Text): Uint8Array;
@@ -129,6 +134,11 @@ const owners = new FinalizationRegistry(native.free);
 
 /** @internal Frees the native object once `owner` has been collected. */
 export function own<Held extends number>(owner: object, handle: Held): Held {
-  owners.register(owner, handle);
+  owners.register(owner, handle, owner);
   return handle;
+}
+
+/** @internal Frees it now. */
+export function disown(owner: object, handle: number): void {
+  if (owners.unregister(owner)) native.free(handle);
 }

@@ -9,6 +9,8 @@ type Robots = Handle<"robots">;
 
 /** Gives relative URLs one origin of their own. RFC 6761 §6.4 reserves the name. */
 const RELATIVE_BASE = "http://relative.invalid/";
+/** A program that sends a different User-Agent each time must not grow without bound. */
+const MOST_AGENTS = 64;
 const PLAIN_ORIGIN = /^https?:\/\/[\w.:-]+\//;
 
 function parseUrl(url: string | URL): { origin: string; path: string } | undefined {
@@ -45,6 +47,10 @@ class RobotsFile implements robotsParser.Robot {
     if (agent === this.#lastAgent) return this.#last!;
     const robots = this.#byAgent?.get(agent) ?? Compiled.of(this.#body, agent.trim() || "*", null, false);
     if (this.#last !== undefined) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
+    if (this.#byAgent !== undefined && this.#byAgent.size > MOST_AGENTS) {
+      for (const older of this.#byAgent.values()) if (older !== robots) older.free();
+      this.#byAgent.clear();
+    }
     this.#lastAgent = agent;
     return (this.#last = robots);
   }

@@ -17,17 +17,22 @@ pub fn crawler_new(
     agent: Text<'_>,
     profile: Option<Text<'_>>,
     max_origins: Option<Number>,
+    max_bytes: Option<Number>,
 ) -> Result<u32> {
     let max_origins = max_origins.map(|count| count.whole(env)).transpose()?;
     let max_origins = max_origins.map_or(limits::DEFAULT_MAX_ORIGINS, |count| count.try_into().unwrap_or(0));
     let agent = Agent::new(agent.as_str(env)?).or_throw(env)?;
-    keep(env, Crawler::for_agent(agent, named(env, profile)?, max_origins).or_throw(env)?, 0)
+    let crawler = Crawler::for_agent(agent, named(env, profile)?, max_origins).or_throw(env)?;
+    if let Some(max_bytes) = max_bytes {
+        crawler.set_max_bytes(max_bytes.whole(env)?.try_into().unwrap_or(0));
+    }
+    keep(env, crawler, 0)
 }
 
 #[napi(catch_unwind)]
 pub fn crawler_facts(crawler: Held<Crawler>) -> String {
     let crawler = crawler.borrow();
-    json!({"agent": crawler.agent(), "profile": crawler.profile(), "originCount": crawler.origin_count()})
+    json!({"agent": crawler.agent().name(), "profile": crawler.profile(), "originCount": crawler.origin_count()})
         .to_string()
 }
 

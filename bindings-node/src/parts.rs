@@ -19,7 +19,7 @@ pub fn robots_url(env: &Env, url: Text<'_>) -> Result<String> {
 
 #[napi(catch_unwind)]
 pub fn crawler_name(env: &Env, agent: Text<'_>) -> Result<String> {
-    Agent::new(agent.as_str(env)?).map(String::from).or_throw(env)
+    Agent::new(agent.as_str(env)?).map(|agent| agent.name().into()).or_throw(env)
 }
 
 #[napi(catch_unwind)]

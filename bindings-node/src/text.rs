@@ -92,8 +92,8 @@ fn has_replacement(utf8: &[u8]) -> bool {
     memchr::memmem::find(utf8, "\u{fffd}".as_bytes()).is_some()
 }
 
-/// The slice lives as long as the call: no JavaScript runs that could detach the array.
-unsafe fn array_bytes<'call>(env: sys::napi_env, value: sys::napi_value) -> Result<&'call [u8]> {
+/// A copy, because reading a later argument can run a getter that shrinks or detaches the array.
+unsafe fn array_bytes(env: sys::napi_env, value: sys::napi_value) -> Result<Vec<u8>> {
     let (mut kind, mut length, mut data) = (0, 0, ptr::null_mut());
     // SAFETY: Node-API checks the value's type, and gives `length` readable bytes for a Uint8Array.
     unsafe {
@@ -109,7 +109,7 @@ unsafe fn array_bytes<'call>(env: sys::napi_env, value: sys::napi_value) -> Resu
         if status != sys::Status::napi_ok || kind != sys::TypedarrayType::uint8_array {
             return Err(throw(env, Class::Type, "ERR_INVALID_ARG_TYPE", "expected a string or a Uint8Array"));
         }
-        Ok(if length == 0 { &[] } else { slice::from_raw_parts(data.cast(), length) })
+        Ok(if length == 0 { Vec::new() } else { slice::from_raw_parts(data.cast(), length).to_vec() })
     }
 }
 

@@ -8,21 +8,24 @@ use pyo3::types::{PyString, PyTuple, PyType};
 use crate::arguments::{Received, Seconds, Text, named};
 use crate::client_error;
 use crate::records::{self, Hop};
-use crate::results::{Member, OrRaise, Shared, describe, saving};
+use crate::results::{Member, OrRaise, Shared, describe, released, saving};
 use crate::verdict::Verdict;
 
 /// Remembers each origin's robots.txt and each host's pace. Threads and tasks may share one.
 ///
-/// `agent` is a name or a whole User-Agent header. Past `max_origins`, the least recently used is forgotten.
+/// `agent` is a name or a whole User-Agent header. Past `max_origins`, or `max_bytes` of compiled rules,
+/// the least recently used origin is forgotten.
 #[pyclass(frozen, module = "crawlrules")]
 pub struct Crawler(core::Crawler);
 
-saving! { Crawler, |this, py| Ok(py.detach(|| this.0.save())), Self;
+saving! { Crawler, |this, py| Ok(released(py, || this.0.save())), Self;
 
     #[new]
-    #[pyo3(signature = (agent = "Googlebot", profile = None, *, max_origins = limits::DEFAULT_MAX_ORIGINS))]
-    fn new(agent: &str, profile: Option<&str>, max_origins: usize) -> PyResult<Self> {
-        core::Crawler::for_agent(Agent::new(agent).or_raise()?, named(profile)?, max_origins).map(Self).or_raise()
+    #[pyo3(signature = (agent = "Googlebot", profile = None, *, max_origins = limits::DEFAULT_MAX_ORIGINS, max_bytes = limits::DEFAULT_MAX_RULE_BYTES))]
+    fn new(agent: &str, profile: Option<&str>, max_origins: usize, max_bytes: usize) -> PyResult<Self> {
+        let crawler = core::Crawler::for_agent(Agent::new(agent).or_raise()?, named(profile)?, max_origins).or_raise()?;
+        crawler.set_max_bytes(max_bytes);
+        Ok(Self(crawler))
     }
 
     /// Starts a visit to a full http or https URL.
@@ -166,7 +169,7 @@ saving! { Visit, |this, py| this.0.lock(py).save().or_raise(), Self::new;
     /// Reports the response to the current fetch.
     ///
     /// `headers` are pairs or a mapping. `body` is decompressed, or None if it was not read. `error` is
-    /// whatever ended the body early: a failure outranks a status.
+    /// whatever ended the body early: it makes a 2xx a network error, and leaves any other status standing.
     #[pyo3(signature = (now, status, headers = None, body = None, *, error = None))]
     fn respond(&self, py: Python<'_>, now: Seconds, status: i64, headers: Option<&Bound<'_, PyAny>>, body: Option<Text<'_>>, error: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
         let received = Received::new(status, headers, body, error)?;

@@ -4,6 +4,7 @@ mod arguments;
 mod client_error;
 mod columns;
 mod crawler;
+mod fork;
 mod lists;
 mod parts;
 mod records;
@@ -39,6 +40,12 @@ mod native {
     const DEFAULT_TIMEOUT: f64 = crawlrules_core::limits::DEFAULT_TIMEOUT_SECONDS;
     #[pymodule_export]
     const ROBOTS_BYTES: usize = crawlrules_core::limits::ROBOTS_BYTES;
+
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        super::fork::install();
+        Ok(())
+    }
 
     /// Does nothing, so that benchmarks can time a bare call.
     #[pyo3::pyfunction]

@@ -20,7 +20,7 @@ pub fn robots_url(url: Text<'_>) -> PyResult<String> {
 /// The name that robots.txt knows a User-Agent header by. A browser's header gives "*".
 #[pyfunction]
 pub fn crawler_name(agent: &str) -> PyResult<String> {
-    Agent::new(agent).map(String::from).or_raise()
+    Agent::new(agent).map(|agent| agent.name().into()).or_raise()
 }
 
 /// How many bytes of a response a crawler reads, after decompression.

@@ -32,10 +32,19 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
+/// Runs `work`, which may lock a crawler, with the interpreter released.
+pub fn released<T: Send>(py: Python<'_>, work: impl Send + FnOnce() -> T) -> T {
+    let delay = crate::fork::Delay::new();
+    py.detach(move || {
+        let _delay = delay;
+        work()
+    })
+}
+
 /// Runs `work` on `bytes` of input, with the interpreter released if that is worth it.
 #[inline]
 pub fn sized_work<T: Send>(py: Python<'_>, bytes: usize, work: impl Send + FnOnce() -> T) -> T {
-    if is_worth_releasing(bytes) { py.detach(work) } else { work() }
+    if is_worth_releasing(bytes) { released(py, work) } else { work() }
 }
 
 /// A core enum's value, which Python sees as a member of the `StrEnum` of the same name.

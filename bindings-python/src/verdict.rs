@@ -142,11 +142,13 @@ pub fn classify(py: Python<'_>, status: i64) -> PyResult<Bound<'_, Verdict>> {
 /// The verdict for an exception, a client's code such as "ENOTFOUND", or a failure's name.
 ///
 /// A numeric code needs its domain: "curl", "errno" or "getaddrinfo". An error that is not the
-/// site's, such as a bug, a cancellation or a dead proxy, raises ValueError.
+/// site's, such as a bug, a cancellation or a dead proxy, raises ValueError. Most clients report a dead proxy
+/// as they do a dead site, so say `proxied` if the request went through one.
 #[pyfunction]
-#[pyo3(signature = (error, domain = None))]
-pub fn classify_error(error: &Bound<'_, PyAny>, domain: Option<&str>) -> PyResult<Verdict> {
-    Ok(Verdict(client_error::read(error, domain)?.verdict()))
+#[pyo3(signature = (error, domain = None, *, proxied = false))]
+pub fn classify_error(error: &Bound<'_, PyAny>, domain: Option<&str>, proxied: bool) -> PyResult<Verdict> {
+    let error = client_error::read(error, domain)?;
+    Ok(Verdict(if proxied { error.through_proxy().or_raise()? } else { error }.verdict()))
 }
 
 /// The verdict on one whole response: its status, headers, meta tags and text.

@@ -48,6 +48,18 @@ pub enum Error {
     BadSavedData(String),
 }
 
+/// The same for a URL, without any password. One that cannot be parsed may have any character in its password, so
+/// all up to the last `@` goes.
+pub(crate) fn url_excerpt(url: impl AsRef<[u8]>) -> String {
+    let url = url.as_ref();
+    let Some(end) = memchr::memrchr(b'@', url) else { return excerpt(url) };
+    let start = memchr::memmem::find(&url[..end], b"://").map_or(0, |scheme_end| scheme_end + 3);
+    let is_scheme = |scheme: &[u8]| scheme.iter().all(u8::is_ascii_alphabetic);
+    let start = if is_scheme(&url[..start.saturating_sub(3)]) { start } else { 0 };
+    let is_in_path = url[start..end].contains(&b'/') && !url[start..end].contains(&b':');
+    if is_in_path { excerpt(url) } else { excerpt([&url[..start], b"***", &url[end..]].concat()) }
+}
+
 /// The start of a user's text, short enough for a message.
 pub(crate) fn excerpt(text: impl AsRef<[u8]>) -> String {
     const SHOWN: usize = 120;

@@ -63,6 +63,8 @@ impl Standing {
             // Results go on showing the source of a temporary redirect.
             IndexEffect::Target if is_temporary => UrlState::Indexed,
             IndexEffect::Target => UrlState::Moved,
+            // A 304 answers a crawler that already has the page (inferred).
+            _ if verdict.outcome() == Outcome::NotModified && self.since.is_none() => UrlState::Indexed,
             _ if verdict.outcome() == Outcome::NotModified => self.state,
             _ => return,
         };

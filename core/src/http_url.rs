@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, percent_encode};
 use serde::{Deserialize, Serialize};
 use url::{ParseError, Position, Url};
 
-use crate::error::{Error, excerpt};
+use crate::error::{Error, url_excerpt};
 use crate::simd::*;
 use crate::{address, limits};
 
@@ -190,15 +190,15 @@ pub(crate) fn parse_fully(url: &[u8], base: Option<&Url>) -> Result<Url, Error> 
         Err(_) => percent_encode(url, &AsciiSet::EMPTY).into(),
     };
     Url::options().base_url(base).parse(&text).map_err(|error| match error {
-        ParseError::RelativeUrlWithoutBase => Error::MissingScheme(excerpt(url)),
-        _ => Error::BadUrl { url: excerpt(url), reason: error.to_string() },
+        ParseError::RelativeUrlWithoutBase => Error::MissingScheme(url_excerpt(url)),
+        _ => Error::BadUrl { url: url_excerpt(url), reason: error.to_string() },
     })
 }
 
 pub(crate) fn bad_scheme(url: &Url) -> Error {
     // `example.com:8080/page` parses with `example.com` as its scheme.
     if url.cannot_be_a_base() && url.path().starts_with(|first: char| first.is_ascii_digit()) {
-        return Error::MissingScheme(excerpt(url.as_str()));
+        return Error::MissingScheme(url_excerpt(url.as_str()));
     }
-    Error::BadUrl { url: excerpt(url.as_str()), reason: "its scheme is not http or https".into() }
+    Error::BadUrl { url: url_excerpt(url.as_str()), reason: "its scheme is not http or https".into() }
 }

@@ -37,6 +37,7 @@ pub mod limits;
 mod lock;
 mod names;
 mod origin;
+mod outage;
 mod pace;
 mod page;
 mod profile;

@@ -8,6 +8,8 @@ pub const ROBOTS_LINE_BYTES: usize = 2083 * 8 - 1;
 pub const URL_BYTES: usize = 16 * 1024;
 /// The longest crawler name or `User-Agent` header accepted.
 pub const AGENT_BYTES: usize = 4 * 1024;
+/// Names that count in one `User-Agent` header.
+pub const AGENT_NAMES: usize = 8;
 /// Redirects followed for a page.
 pub const PAGE_HOPS: usize = 10;
 /// Redirects followed for robots.txt.
@@ -22,6 +24,8 @@ pub const DEFAULT_PAGE_BYTES: usize = 15 << 20;
 pub const PAGE_REFERENCES: usize = 100;
 /// Origins that a crawler remembers unless told otherwise.
 pub const DEFAULT_MAX_ORIGINS: usize = 1_000_000;
+/// Bytes of compiled rules that a crawler keeps unless told otherwise.
+pub const DEFAULT_MAX_RULE_BYTES: usize = 512 << 20;
 /// Seconds that a fetcher sleeps for one visit unless told otherwise.
 pub const DEFAULT_MAX_WAIT_SECONDS: f64 = 60.0;
 /// Seconds that a fetcher gives one request, from look-up to last byte, unless told otherwise.

@@ -4,9 +4,9 @@ use alloc::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::outage::Outage;
 use crate::profile::Policy;
-use crate::response::LONGEST_RETRY_AFTER;
-use crate::time::{DAY, HOUR, MINUTE, Millis};
+use crate::time::{DAY, MINUTE, Millis, Period};
 use crate::{
     Agent, CrawlRate, Error, HttpUrl, Outcome, Phase, Profile, Response, Robots, Rule, Time, Verdict,
 };
@@ -14,8 +14,6 @@ use crate::{
 const DEFAULT_LIFETIME: Millis = DAY;
 // The rest are inferred: Google gives no figures.
 const SHORTEST_LIFETIME: Millis = MINUTE;
-const FIRST_RETRY: Millis = MINUTE;
-const LONGEST_RETRY: Millis = HOUR;
 const PAGE_PROBE_INTERVAL: Millis = DAY;
 
 /// How a fetch of robots.txt ended.
@@ -59,26 +57,20 @@ impl Fetched {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Origin {
-    last_good_copy: Option<GoodCopy>,
-    outage: Option<Outage>,
+    pub last_good_copy: Option<GoodCopy>,
+    pub outage: Option<Outage>,
     /// When the latest page fetch failed, if it did.
-    page_failed_at: Option<Time>,
+    pub page_failed_at: Option<Time>,
+    /// When the fetch of robots.txt that was last recorded started.
+    pub asked_at: Option<Time>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct GoodCopy {
+pub(crate) struct GoodCopy {
     /// `None` if the site has no file.
     robots: Option<Arc<Robots>>,
     lifetime: Millis,
     expires_at: Time,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Outage {
-    since: Time,
-    failures: u32,
-    retry_at: Time,
-    cause: Verdict,
 }
 
 /// What may be crawled on an origin.
@@ -111,7 +103,7 @@ impl Origin {
     pub fn due_at(&self) -> Option<Time> {
         self.outage
             .as_ref()
-            .map(|outage| outage.retry_at)
+            .map(|outage| outage.back_off.end)
             .or(self.last_good_copy.as_ref().map(|copy| copy.expires_at))
     }
 
@@ -123,25 +115,42 @@ impl Origin {
         self.outage.as_ref().map(|outage| outage.since)
     }
 
+    /// The wait that the site asked for when robots.txt last failed.
+    pub fn retry_after(&self) -> Option<Period> {
+        self.outage.as_ref().filter(|outage| outage.was_asked_to_wait).map(|outage| outage.back_off)
+    }
+
+    fn rules(&self) -> Option<&Arc<Robots>> {
+        self.last_good_copy.as_ref()?.robots.as_ref()
+    }
+
+    pub fn rule_bytes(&self) -> usize {
+        self.rules().map_or(0, |robots| robots.heap_bytes())
+    }
+
     /// Pulls in times that a clock which stepped back has left too far ahead.
     pub fn saturate(&mut self, now: Time) {
         if let Some(copy) = &mut self.last_good_copy {
             copy.expires_at = copy.expires_at.min(now.plus(copy.lifetime));
         }
         if let Some(outage) = &mut self.outage {
-            outage.retry_at = outage.retry_at.min(now.plus(LONGEST_RETRY_AFTER));
+            outage.back_off.saturate(now);
         }
         self.page_failed_at = self.page_failed_at.map(|failed_at| failed_at.min(now));
+        self.asked_at = self.asked_at.map(|asked_at| asked_at.min(now));
     }
 
-    pub fn record(&mut self, now: Time, fetched: Fetched, policy: &Policy) {
+    pub fn record(&mut self, asked_at: Time, now: Time, fetched: Fetched, policy: &Policy) {
+        self.asked_at = Some(asked_at);
         let stated = fetched.max_age.map(|age| age.clamp(SHORTEST_LIFETIME, policy.longest_cache));
         let (robots, lifetime) = match (fetched.verdict.outcome(), &self.last_good_copy) {
             (Outcome::NotModified, Some(GoodCopy { robots: Some(robots), lifetime, .. })) => {
                 (Some(robots.clone()), *lifetime)
             }
             (Outcome::NotModified | Outcome::ServerError | Outcome::NetworkError, _) => {
-                return self.record_outage(now, fetched);
+                self.outage =
+                    Some(Outage::after(self.outage.as_ref(), now, fetched.verdict, fetched.retry_after));
+                return;
             }
             // A 2xx has rules. A 4xx, or a redirect that cannot be followed, means that there is no file.
             _ => (fetched.robots, DEFAULT_LIFETIME),
@@ -149,15 +158,6 @@ impl Origin {
         let lifetime = stated.unwrap_or(lifetime);
         self.last_good_copy = Some(GoodCopy { robots, lifetime, expires_at: now.plus(lifetime) });
         self.outage = None;
-    }
-
-    fn record_outage(&mut self, now: Time, fetched: Fetched) {
-        let (since, failures) =
-            self.outage.as_ref().map_or((now, 0), |outage| (outage.since.min(now), outage.failures));
-        let backed_off = now.plus((FIRST_RETRY << failures.min(16)).min(LONGEST_RETRY));
-        let retry_at = fetched.retry_after.map_or(backed_off, |asked| asked.max(backed_off));
-        self.outage =
-            Some(Outage { since, failures: failures.saturating_add(1), retry_at, cause: fetched.verdict });
     }
 
     pub fn record_page(&mut self, now: Time, verdict: &Verdict) {
@@ -182,39 +182,49 @@ impl Origin {
 
     /// The next moment after `now` at which [`Self::access`] can change with no fetch.
     pub fn next_milestone(&self, now: Time, policy: &Policy) -> Option<Time> {
-        let since = self.outage_since()?;
+        let outage = self.outage.as_ref()?;
         let milestones = [
-            Some(since.plus(policy.hold)),
-            policy.forget_copy_after.map(|limit| since.plus(limit)),
+            self.hold_ends(outage, policy),
+            self.copy_is_forgotten(outage, policy),
             self.page_failed_at.map(|failed_at| failed_at.plus(PAGE_PROBE_INTERVAL)),
         ];
         milestones.into_iter().flatten().filter(|&time| time > now).min()
     }
 
+    /// Moving on to the last good copy goes by the clock. Moving on to no rules needs an outage that was watched.
+    fn hold_ends(&self, outage: &Outage, policy: &Policy) -> Option<Time> {
+        match self.rules() {
+            Some(_) => Some(outage.reaches(policy.hold)),
+            None => outage.is_seen_to_reach(policy.hold),
+        }
+    }
+
+    fn copy_is_forgotten(&self, outage: &Outage, policy: &Policy) -> Option<Time> {
+        match self.rules() {
+            Some(_) => outage.is_seen_to_reach(policy.forget_copy_after?),
+            None => Some(outage.reaches(policy.forget_copy_after?)),
+        }
+    }
+
     /// The timeline of an outage, counted from its first failure.
     pub fn access(&self, now: Time, policy: &Policy) -> Access {
-        let by_copy = || {
-            self.last_good_copy
-                .as_ref()
-                .and_then(|copy| copy.robots.clone())
-                .map_or(Access::Open, Access::ByRules)
-        };
+        let by_copy = || self.rules().cloned().map_or(Access::Open, Access::ByRules);
         let Some(outage) = &self.outage else {
             return if self.is_known() { by_copy() } else { Access::Unknown };
         };
-        let held = |rule, until: Time| Access::Held {
+        let held = |rule, until: Option<Time>| Access::Held {
             verdict: outage.cause.under(rule),
-            retry_at: until.min(outage.retry_at).max(now),
+            retry_at: until.unwrap_or(outage.back_off.end).min(outage.back_off.end).max(now),
         };
-        let lasted = now.since(outage.since);
-        if lasted < policy.hold {
-            return held(policy.hold_rule, outage.since.plus(policy.hold));
+        let hold_ends = self.hold_ends(outage, policy);
+        if hold_ends.is_none_or(|end| now < end) {
+            return held(policy.hold_rule, hold_ends);
         }
-        if policy.forget_copy_after.is_none_or(|limit| lasted < limit) {
+        if self.copy_is_forgotten(outage, policy).is_none_or(|forgotten_at| now < forgotten_at) {
             return by_copy();
         }
         match self.page_failed_at.map(|failed_at| failed_at.plus(PAGE_PROBE_INTERVAL)) {
-            Some(next_try) if now < next_try => held(Rule::SiteDown, next_try),
+            Some(next_try) if now < next_try => held(Rule::SiteDown, Some(next_try)),
             _ => Access::Open,
         }
     }

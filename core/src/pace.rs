@@ -6,8 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::response::LONGEST_RETRY_AFTER;
-use crate::time::{MINUTE, Millis, SECOND};
+use crate::time::{MINUTE, Millis, Period, SECOND};
 use crate::{CrawlRate, Time};
 
 const FIRST_GAP_MILLIS: f64 = 100.0;
@@ -33,12 +32,15 @@ const QUIET_HALF_LIFE: Millis = 10 * MINUTE;
 /// One host's pace.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pace {
-    gap_millis: f64,
-    failing_share: f64,
-    streak: u32,
-    slowed_at: Time,
-    last_request: Option<Time>,
-    retry_after: Option<Time>,
+    pub(crate) gap_millis: f64,
+    pub(crate) failing_share: f64,
+    pub(crate) streak: u32,
+    pub(crate) slowed_at: Time,
+    pub(crate) last_request: Option<Time>,
+    /// The crawl delay that the last request was under.
+    pub(crate) crawl_delay: Millis,
+    /// A `Retry-After`, or a rest.
+    pub(crate) hold: Option<Period>,
 }
 
 impl Pace {
@@ -54,26 +56,48 @@ impl Pace {
 
     /// When the host's `Retry-After` or its rest ends, if that is still ahead.
     pub fn held_until(&mut self, now: Time) -> Option<Time> {
-        // A clock that stepped back must not lengthen the wait without end.
-        self.retry_after = self.retry_after.map(|until| until.min(now.plus(LONGEST_RETRY_AFTER)));
-        self.retry_after.filter(|&until| until > now)
+        self.saturate(now);
+        self.hold.map(|hold| hold.end).filter(|&until| until > now)
+    }
+
+    /// Pulls in times that a clock which stepped back has left too far ahead.
+    fn saturate(&mut self, now: Time) {
+        self.hold.iter_mut().for_each(|hold| hold.saturate(now));
+        self.last_request = self.last_request.map(|started| started.min(now));
+        self.slowed_at = self.slowed_at.min(now);
+    }
+
+    pub(crate) fn is_owed_a_wait(&self, now: Time) -> bool {
+        self.clone().ready_at(now, self.crawl_delay).is_some()
+    }
+
+    /// Holds the host, unless it is held for longer already.
+    pub(crate) fn hold(&mut self, hold: Period) {
+        self.hold = self.hold.filter(|earlier| earlier.end > hold.end).or(Some(hold));
     }
 
     /// When the next request may start, if that is still ahead, given a crawl delay in milliseconds.
     pub fn ready_at(&mut self, now: Time, crawl_delay: i64) -> Option<Time> {
-        self.last_request = self.last_request.map(|started| started.min(now));
+        let held = self.held_until(now);
         let spaced = self.last_request.map(|started| started.plus(self.gap(now).max(crawl_delay)));
-        spaced.max(self.held_until(now)).filter(|&until| until > now)
+        spaced.max(held).filter(|&until| until > now)
     }
 
     /// Records that a request starts.
-    pub fn start(&mut self, now: Time) {
-        self.last_request = Some(now);
+    pub fn start(&mut self, now: Time, crawl_delay: i64) {
+        (self.last_request, self.crawl_delay) = (Some(now), crawl_delay);
     }
 
     /// Records what became of a request that started at `started`.
     pub fn finish(&mut self, started: Time, now: Time, effect: CrawlRate, retry_after: Option<Time>) {
-        self.retry_after = self.retry_after.max(retry_after);
+        self.saturate(now);
+        if let Some(end) = retry_after {
+            self.hold(Period { start: now, end });
+        }
+        // A server that stalled may only just have read this request.
+        if self.crawl_delay > 0 && now.since(started) >= self.crawl_delay {
+            self.last_request = Some(now);
+        }
         match effect {
             CrawlRate::Unchanged => {}
             CrawlRate::Recover => {
@@ -88,7 +112,7 @@ impl Pace {
                     && started >= self.slowed_at
                     && self.failing_share * fading > RECENT_FAILING_SHARE
                 {
-                    self.retry_after = self.retry_after.max(Some(now.plus(REST)));
+                    self.hold(Period { start: now, end: now.plus(REST) });
                 }
                 self.failing_share = self.failing_share * fading * RECOVERY + (1.0 - RECOVERY);
                 let gap = (self.gap_millis * fading * factor).max(FIRST_GAP_MILLIS);

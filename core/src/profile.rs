@@ -1,15 +1,16 @@
 //! What differs between profiles, as rows of data.
 
-use crate::time::{DAY, HOUR, Millis};
+use crate::outage::Milestone;
+use crate::time::{DAY, Millis};
 use crate::{Profile, Rule};
 
 pub(crate) struct Policy {
-    /// How long nothing is crawled once robots.txt becomes unreachable.
-    pub hold: Millis,
+    /// Until when nothing is crawled once robots.txt becomes unreachable.
+    pub hold: Milestone,
     /// The rule behind that hold.
     pub hold_rule: Rule,
     /// When an outage ends the use of the last good copy, if it ever does.
-    pub forget_copy_after: Option<Millis>,
+    pub forget_copy_after: Option<Milestone>,
     /// The cap on `Cache-Control: max-age`.
     pub longest_cache: Millis,
     pub applies_crawl_delay: bool,
@@ -19,12 +20,14 @@ pub(crate) struct Policy {
     pub index_allows_directory: bool,
     pub always_allows_robots_txt: bool,
     pub decodes_utf16: bool,
+    /// The longest delay, in seconds, of a refresh that is a redirect. A session's time-out has a longer one.
+    pub longest_refresh: u32,
 }
 
 const GOOGLE: Policy = Policy {
-    hold: 12 * HOUR,
+    hold: Milestone::TwelveHours,
     hold_rule: Rule::RobotsOutage,
-    forget_copy_after: Some(30 * DAY),
+    forget_copy_after: Some(Milestone::ThirtyDays),
     // Inferred: Google says that max-age may lengthen the 24 hours, but not how far.
     longest_cache: 7 * DAY,
     applies_crawl_delay: false,
@@ -32,12 +35,13 @@ const GOOGLE: Policy = Policy {
     index_allows_directory: true,
     always_allows_robots_txt: false,
     decodes_utf16: false,
+    longest_refresh: u32::MAX,
 };
 
-const GOOGLE_2021: Policy = Policy { hold: 30 * DAY, forget_copy_after: None, ..GOOGLE };
+const GOOGLE_2021: Policy = Policy { hold: Milestone::ThirtyDays, forget_copy_after: None, ..GOOGLE };
 
 const RFC_9309: Policy = Policy {
-    hold: 30 * DAY,
+    hold: Milestone::ThirtyDays,
     hold_rule: Rule::RobotsOutageRfc,
     forget_copy_after: None,
     longest_cache: DAY,
@@ -46,6 +50,8 @@ const RFC_9309: Policy = Policy {
     index_allows_directory: false,
     always_allows_robots_txt: true,
     decodes_utf16: true,
+    // Inferred.
+    longest_refresh: 60,
 };
 
 impl Profile {

@@ -135,7 +135,7 @@ impl Recorded {
     }
 }
 
-/// The verdict for a row. Not being fetched outranks an error, and an error outranks a status.
+/// The verdict for a row. Not being fetched outranks an error, and an error outranks a 2xx.
 ///
 /// An error that says nothing about the site leaves a status standing, as exports put `OK` or
 /// `Not Found` in the same column as their errors.
@@ -144,6 +144,11 @@ pub fn classify_recorded(status: Recorded, error: Recorded) -> Result<Verdict, U
     use Recorded::{Blocked, Error, Nothing, Number, Unusable};
     match (status, error) {
         (Blocked, _) | (_, Blocked) => Ok(Rule::Disallowed.into()),
+        (Number(status @ 100..=999), Error(error @ ClientError::Failure(_)))
+            if !error.outranks(status.into()) =>
+        {
+            classify(status.into()).map_err(|_| Unjudged::BadStatus)
+        }
         (_, Error(error)) | (Error(error), _) => Ok(error.verdict()),
         (_, Number(code)) if code != 0 => Err(Unjudged::CodeWithoutDomain),
         (Number(status), _) if status != 0 => classify(status.into()).map_err(|_| Unjudged::BadStatus),

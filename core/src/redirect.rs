@@ -140,8 +140,8 @@ impl RedirectChain {
             self.hops.push(Hop { url, target, verdict: verdict.clone() });
             return verdict;
         };
-        let evidence =
-            Some(format!("redirect {} points to {}", self.hops.len() + 1, excerpt(target.as_str())));
+        let without_password = excerpt([&target.origin(), target.path()].concat());
+        let evidence = Some(format!("redirect {} points to {without_password}", self.hops.len() + 1));
         verdict.under(refusal).with_details(Details {
             evidence,
             target: Some(target.into()),

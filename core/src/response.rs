@@ -23,7 +23,7 @@ pub struct Response<'a> {
     pub body: Option<&'a [u8]>,
     /// Whether the client has already turned the body into text, so that it is UTF-8 whatever it declares.
     pub body_is_text: bool,
-    /// The error that ended the body early, if one did.
+    /// The error that ended the body early, if one did. It counts only on a 2xx.
     pub error: Option<ClientError>,
 }
 
@@ -55,22 +55,21 @@ impl<'a> Response<'a> {
     /// The verdict on the status, or on the failure that outranks it.
     pub(crate) fn transport_verdict(&self) -> Result<Verdict, Error> {
         let verdict = classify(self.status)?;
-        Ok(self.failure().map_or(verdict, ClientError::verdict))
-    }
-
-    /// An error that a client raised for the status itself adds nothing to it.
-    fn failure(&self) -> Option<ClientError> {
-        self.error.filter(|error| !matches!(error, ClientError::Status(_)))
+        // RFC 9110 §15.5.8. Taken as the site's 4xx, it would mean that there are no rules.
+        if self.status == 407 && self.first("proxy-authenticate").is_some() {
+            return Err(Error::NotTheSite("status 407, from a proxy that wants a password".into()));
+        }
+        Ok(self.error.filter(|error| error.outranks(self.status)).map_or(verdict, ClientError::verdict))
     }
 
     /// The same for a page. Google waits a while for the body of a 201 or 202, then takes what has come.
     pub(crate) fn page_verdict(&self) -> Result<Verdict, Error> {
-        let verdict = classify(self.status)?;
-        Ok(match self.failure() {
-            Some(ClientError::Failure(Failure::Timeout)) if verdict.rule() == Rule::Accepted => verdict,
-            Some(error) => error.verdict(),
-            None => verdict,
-        })
+        match classify(self.status)? {
+            verdict if verdict.rule() == Rule::Accepted && self.error == Some(Failure::Timeout.into()) => {
+                Ok(verdict)
+            }
+            _ => self.transport_verdict(),
+        }
     }
 
     pub(crate) fn all(&self, name: &'static str) -> impl Iterator<Item = &'a [u8]> + use<'a> {

@@ -5,15 +5,15 @@ use alloc::{sync::Arc, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::origin::{Access, Fetched, Origin};
-use crate::saved::{self, Kind};
+use crate::saved::{self, Kind, format_1};
 use crate::{Agent, ClientError, Error, HttpUrl, Phase, Profile, Response, Robots, Time, Verdict};
 
 /// The cached copy and outage timeline of one origin's robots.txt.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RobotsCache {
-    agent: Agent,
-    profile: Profile,
-    origin: Origin,
+    pub(crate) agent: Agent,
+    pub(crate) profile: Profile,
+    pub(crate) origin: Origin,
 }
 
 impl RobotsCache {
@@ -46,7 +46,7 @@ impl RobotsCache {
     /// Records the last response of a fetch. A redirect counts as one that could not be followed.
     pub fn respond(&mut self, now: Time, response: &Response<'_>) -> Result<(), Error> {
         if let Some(fetched) = Fetched::read(now, response, &self.agent, self.profile)? {
-            self.origin.record(now, fetched, self.profile.policy());
+            self.origin.record(now, now, fetched, self.profile.policy());
         }
         Ok(())
     }
@@ -55,7 +55,7 @@ impl RobotsCache {
     pub fn fail(&mut self, now: Time, error: impl Into<ClientError>) -> Result<(), Error> {
         match error.into() {
             ClientError::Status(status) => return self.respond(now, &Response::new(status.into())),
-            error => self.origin.record(now, Fetched::failed(error.verdict()), self.profile.policy()),
+            error => self.origin.record(now, now, Fetched::failed(error.verdict()), self.profile.policy()),
         }
         Ok(())
     }
@@ -102,6 +102,6 @@ impl RobotsCache {
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(data: &[u8]) -> Result<Self, Error> {
-        saved::load(Kind::RobotsCache, data)
+        saved::load_migrating::<format_1::RobotsCache, _>(Kind::RobotsCache, data)
     }
 }

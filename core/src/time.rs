@@ -61,6 +61,21 @@ impl Time {
     }
 }
 
+/// A wait that keeps its start, so that a clock which steps back cannot make it longer than it was.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Period {
+    pub start: Time,
+    pub end: Time,
+}
+
+impl Period {
+    pub fn saturate(&mut self, now: Time) {
+        if now < self.start {
+            *self = Self { start: now, end: now.plus(self.end.since(self.start)) };
+        }
+    }
+}
+
 pub(crate) fn seconds_to_millis(seconds: f64) -> Millis {
     round(seconds * 1000.0)
 }

@@ -176,14 +176,15 @@ impl Verdict {
         self.details.is_some()
     }
 
-    /// Everything but the details as one non-zero number below 2^24, for tables of ready-made verdicts.
+    /// Everything but the details as one non-zero number, for tables of ready-made verdicts.
     #[inline]
     pub fn code(&self) -> u32 {
+        const { assert!(Canonical::ALL.len() < 1 << 2 && Failure::ALL.len() < 1 << 8 && Rule::ALL.len() < 1 << 8) };
         let failure = self.failure.map_or(0, Named::number);
         u32::from(self.status.unwrap_or(0) & 0x3ff)
-            | failure << 10
-            | self.canonical.number() << 14
-            | self.rule.number() << 16
+            | self.canonical.number() << 10
+            | failure << 12
+            | self.rule.number() << 20
     }
 
     /// A verdict that was taken apart, as in C.
@@ -199,10 +200,10 @@ impl Verdict {
     /// The reverse of [`Self::code`].
     pub fn from_code(code: u32) -> Result<Self, Error> {
         Ok(Self {
-            rule: Rule::from_number(code >> 16)?,
-            canonical: Canonical::from_number(code >> 14 & 3)?,
+            rule: Rule::from_number(code >> 20)?,
+            canonical: Canonical::from_number(code >> 10 & 3)?,
             status: Some((code & 0x3ff) as u16).filter(|&status| status != 0),
-            failure: Failure::ALL.iter().copied().find(|failure| failure.number() == code >> 10 & 0xf),
+            failure: Failure::ALL.iter().copied().find(|failure| failure.number() == code >> 12 & 0xff),
             details: None,
         })
     }

@@ -90,8 +90,12 @@ curl_socket_t Fetch::on_socket(void *self, curlsocktype, curl_sockaddr *address)
   return opened;
 }
 
-size_t Fetch::on_header(char *, size_t, size_t size, void *self) {
-  return (static_cast<Fetch *>(self)->header_bytes_ += size) > MAX_HEADER_BYTES ? 0 : size;
+size_t Fetch::on_header(char *line, size_t, size_t size, void *self) {
+  auto &fetch = *static_cast<Fetch *>(self);
+  std::string_view text(line, size);
+  if (text.rfind("HTTP/", 0) == 0) fetch.head_is_whole_ = false;
+  if (text == "\r\n" || text == "\n") fetch.head_is_whole_ = true;
+  return (fetch.header_bytes_ += size) > MAX_HEADER_BYTES ? 0 : size;
 }
 
 size_t Fetch::on_body(char *data, size_t, size_t size, void *self) {
@@ -134,7 +138,7 @@ void Fetch::report(crawlrules::Visit &visit, double now, CURLcode result) const 
   long status = 0;
   curl_easy_getinfo(easy(), CURLINFO_RESPONSE_CODE, &status);
   // The transfer is over, so no final response will follow an interim one.
-  if (status < 200) return visit.fail(now, error(result).value_or(ClientError("protocol")));
+  if (status < 200 || !head_is_whole_) return visit.fail(now, error(result).value_or(ClientError("protocol")));
 
   crawlrules::Response response{static_cast<int32_t>(status), {}, body(), error(result)};
   for (curl_header *field = nullptr; (field = curl_easy_nextheader(easy(), CURLH_HEADER, -1, field));) {

@@ -40,6 +40,7 @@ class Fetch {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
   std::optional<Body> body_;
   size_t header_bytes_ = 0;
+  bool head_is_whole_ = false;
   bool met_private_address_ = false;
   int socket_errno_ = 0;
   // An exception must not unwind through libcurl, so a callback leaves it here.

@@ -227,6 +227,7 @@ static crawlrules_result call(json_t *step, json_t *out) {
     crawlrules_diff_free(diff);
   } else if (IS("call", "crawler")) {
     RENEW(crawler, world.crawler, crawler_new, SPAN(agent), profile, json_integer_value(ARG("max_origins")));
+    if (ARG("max_bytes")) TRY(crawler_set_max_bytes(world.crawler, json_integer_value(ARG("max_bytes"))));
   } else if (IS("call", "phase")) {
     uint32_t phase;
     TRY(crawler_phase(world.crawler, now, SPAN(url), &phase));

@@ -229,3 +229,12 @@ test("a million cycles leak nothing", () => {
   // The smallest allocation, leaked once a cycle, would come to 16 MB.
   assert.ok(growth < 12_000_000, `memory grew by ${growth} bytes`);
 });
+
+test("a getter that shrinks an earlier argument's buffer changes nothing", () => {
+  const buffer = new ArrayBuffer(1 << 24, { maxByteLength: 1 << 24 });
+  const value = new Uint8Array(buffer).fill(32);
+  value.set(Buffer.from("noindex"));
+  const headers = ["x-robots-tag", value, "server", ""];
+  Object.defineProperty(headers, 3, { get: () => buffer.resize(0) ?? "test" });
+  assert.equal(sdk.classifyResponse("https://example.com/", 200, headers).outcome, "noindex");
+});

@@ -69,7 +69,11 @@ function call(world, step) {
     is_public_address: () => ({ value: cr.isPublicAddress(step.address) }),
     lint: () => ({ findings: cr.lint(bytes(step.body)) }),
     diff: () => ({ flips: cr.diff(step.old, step.new, step.urls, step) }),
-    crawler: () => set("crawler", new cr.Crawler(agent, { profile, maxOrigins: step.max_origins })),
+    crawler: () =>
+      set(
+        "crawler",
+        new cr.Crawler(agent, { profile, maxOrigins: step.max_origins, maxBytes: step.max_bytes }),
+      ),
     phase: () => ({ value: crawler.phase(now, url) }),
     reload: () => set("crawler", cr.Crawler.load(crawler.save())),
     share_origin: () => (world.crawler = new cr.Crawler(agent)).loadOrigin(crawler.saveOrigin(url)),

@@ -239,3 +239,33 @@ def test_the_stub_matches_the_extension(tmp_path):
     command = [sys.executable, "-m", "mypy.stubtest", "--allowlist=allowed", "crawlrules._native"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("url", ["https://u:hun/ter2@host/", "https://u:hun#ter2@host/", "u:hun?ter2@host"])
+def test_no_refusal_shows_a_password(url):
+    with pytest.raises(ValueError, match="host") as raised:
+        cr.robots_url(url)
+    assert "hun" not in str(raised.value) and "ter2" not in str(raised.value)
+
+
+def test_a_fork_during_a_save_does_not_hang_the_child():
+    program = """
+import os, signal, threading, crawlrules
+crawler = crawlrules.Crawler()
+for number in range(30_000):
+    visit = crawler.visit(f"https://site{number}.test/")
+    visit.next(0)
+    visit.respond(0, 404)
+def save():
+    while True:
+        crawler.save()
+threading.Thread(target=save, daemon=True).start()
+for _ in range(40):
+    if os.fork() == 0:
+        signal.alarm(5)
+        os._exit(crawler.origin_count != 30_000)
+    if os.wait()[1] != 0:
+        os._exit(1)
+os._exit(0)
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 0

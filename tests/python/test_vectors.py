@@ -100,7 +100,8 @@ class World:
             case "diff":
                 return {"flips": cr.diff(step["old"], step["new"], step["urls"], step["agents"])}
             case "crawler":
-                self.crawler = cr.Crawler(step["agent"], get("profile"), max_origins=get("max_origins", 100))
+                limits = {name: step[name] for name in ("max_origins", "max_bytes") if name in step}
+                self.crawler = cr.Crawler(step["agent"], get("profile"), **limits)
             case "phase":
                 return {"value": self.crawler.phase(now, url)}
             case "reload":

@@ -5,6 +5,7 @@
     /redirect?to=URL       a 302, or ?status=N
     /links?to=URL,URL      a page that links to these
     /raw?hex=HEX           those bytes, as the whole response
+    /late                  a page, after `slow_seconds`
     /fault/NAME            see FAULTS
     /to-name               a hop to http://internal.test:PORT/ok, with the port of `other`. Follow it only
                            with an injected resolver, starting from a name such as public.test
@@ -83,6 +84,11 @@ def early_hints(exchange):
     send(exchange, 200, PAGE)
 
 
+def late(exchange):
+    exchange.site.closing.wait(exchange.site.settings["slow_seconds"])
+    send(exchange, 200, PAGE)
+
+
 def links(exchange):
     anchors = "".join(f'<a href="{target}">more</a>' for target in exchange.query["to"].split(","))
     send(exchange, 200, PAGE + anchors.encode())
@@ -147,6 +153,7 @@ PAGES = {
     "/gzip/noindex": lambda x: send(x, 200, gzip.compress(NOINDEX), GZIP),
     "/gzip/bomb": lambda x: send(x, 200, bomb(PAGE), GZIP),
     "/gzip/cut": lambda x: send(x, 200, gzip.compress(PAGE)[:60], GZIP),
+    "/late": late,
     "/early-hints": early_hints,
     "/accepted-slowly": lambda x: stall(x, half(202, PAGE * 2)),
     "/drip": lambda x: drip(x, head(200, {"Content-Length": 1000})),
@@ -161,6 +168,8 @@ ROBOTS = {
     "outage": lambda x: send(x, 503) if x.site.settings["outage"] else send(x, 200, RULES, TEXT),
     "delay": lambda x: send(x, 200, RULES + b"Crawl-delay: 86400\n", TEXT),
     "slow": slow_robots,
+    "paced": lambda x: send(x, 200, RULES + b"Crawl-delay: 0.3\n", TEXT),
+    "cut_404": lambda x: send_and_close(x, half(404)),
     "missing": lambda x: send(x, 404, RULES, TEXT),
     "moved": lambda x: redirect(x, 301, "{other}/robots.txt"),
     "cut": lambda x: send_and_close(x, half(200, RULES)),

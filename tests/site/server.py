@@ -9,8 +9,10 @@ Every origin serves the pages of pages.py, and differs from the others in its ro
     other      disallows /other-private/; cross-origin hops lead here
     outage     answers 503 while the setting `outage` is 1, else as `site`
     delay      as `site`, with Crawl-delay: 86400
+    paced      as `site`, with Crawl-delay: 0.3
     slow       as `site`, after `slow_seconds`
     missing    answers 404
+    cut_404    answers 404, cut short
     moved      redirects to the file of `other`
     cut        is cut short of its Content-Length
     cut_gzip   is half a gzip stream, with the Content-Length to match
@@ -22,7 +24,7 @@ Every origin serves the pages of pages.py, and differs from the others in its ro
 Each also takes a full URL as the request target, so it can play an HTTP proxy. It forwards nothing.
 The origin `control` steers the rest, by GET or POST:
 
-    /log                           [{"origin", "method", "path", "headers"}, ...]; names in lower case
+    /log                           [{"origin", "method", "path", "headers", "time"}, ...]; names in lower case
     /reset                         empties the log and restores the settings
     /set?outage=0&slow_seconds=3   changes settings
     /certificate                   the certificate of `tls`, as PEM
@@ -42,6 +44,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -134,7 +137,7 @@ class Exchange(BaseHTTPRequestHandler):
             return self.control(target.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = {"origin": self.server.name, "method": self.command, "path": as_sent, "headers": headers}
-        self.site.log.append(request)
+        self.site.log.append(request | {"time": time.time()})
         return pages.answer(self, target.path)
 
     do_POST = do_GET

@@ -85,11 +85,11 @@ class Exchange:
             visit.respond(time.time(), self.status, self.headers, self.body.data, error=fault)
 
 
-def site_fault(error: Exception) -> Exception | str:
+def site_fault(error: Exception, proxied: bool = False) -> Exception | str:
     """The error as a visit takes it. One that is not the site's, such as a dead proxy, is raised as it is."""
     if isinstance(error, PrivateAddressError):
         return "private_address"
     with contextlib.suppress(ValueError):
-        classify_error(error)
+        classify_error(error, proxied=proxied)
         return error
     raise error

@@ -1,6 +1,6 @@
 //! One URL's story in a log, in constant space.
 
-use crawlrules_core::{IndexEffect, Outcome, Standing, Time, UrlState, UrlStatus, Verdict};
+use crawlrules_core::{IndexEffect, Standing, Time, UrlState, UrlStatus, Verdict};
 
 pub struct Page {
     standing: Standing,
@@ -22,8 +22,7 @@ impl Page {
     pub fn new(time: Time, first: &Verdict) -> Self {
         let assumed_indexed = first.index() == IndexEffect::KeepForNow;
         Self {
-            // A 304 answers a crawler that already has the page.
-            standing: Standing::new(assumed_indexed || first.outcome() == Outcome::NotModified),
+            standing: Standing::new(assumed_indexed),
             assumed_indexed,
             requests: 0,
             first_seen: time,

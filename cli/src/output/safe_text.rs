@@ -42,6 +42,7 @@ pub fn shown(text: &str) -> Cow<'_, str> {
 
 /// Works on text, as a URL may be inside a message or too broken to parse.
 fn without_credentials(text: &str) -> String {
+    let text: String = text.split_inclusive("://").map(without_broken_credentials).collect();
     let mut masked = String::with_capacity(text.len());
     for piece in text.split_inclusive(['/', '"', '?']) {
         let Some((before, host)) = piece.rsplit_once('@') else {
@@ -60,4 +61,18 @@ fn without_credentials(text: &str) -> String {
         }
     }
     masked
+}
+
+/// A `/`, `?` or `#` in a password ends the host early, and leaves the password's start in the place of a port.
+fn without_broken_credentials(after_scheme: &str) -> Cow<'_, str> {
+    let authority = after_scheme.split(['/', '?', '#', ' ']).next().unwrap_or_default();
+    let has_bad_port =
+        authority.rsplit(']').next().and_then(|host| host.split_once(':')).is_some_and(|(_, port)| {
+            !after_scheme[authority.len()..].starts_with(' ') && port.parse::<u16>().is_err()
+        });
+    let word = after_scheme.split_whitespace().next().unwrap_or_default();
+    match word.rfind('@').filter(|&at| has_bad_port && at > authority.len() && !authority.contains('@')) {
+        Some(at) => format!("***{}", &after_scheme[at..]).into(),
+        None => after_scheme.into(),
+    }
 }

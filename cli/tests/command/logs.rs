@@ -76,7 +76,11 @@ fn three_days_of_503_drop_a_page_after_two_under_every_profile() {
 
 #[test]
 fn an_outage_past_30_days_changes_phase_between_requests() {
-    let log = [line(0, "/robots.txt", 200), line(24, "/robots.txt", 500), line(24 * 40, "/robots.txt", 500)];
+    let mut log = vec![line(0, "/robots.txt", 200)];
+    log.extend([1, 40].map(|day| line(24 * day, "/robots.txt", 500)));
+    let unwatched = fields(&replay(log.concat(), "")["robots_phases"], "phase");
+    assert_eq!(unwatched, ["current", "hold", "last_good_copy"]);
+    log.extend([8, 15, 22, 29].map(|day| line(24 * day, "/robots.txt", 500)));
     let phases =
         |options| fields(&replay(log.concat(), options)["robots_phases"], "phase from")[1..].to_vec();
     let hold = "hold 2026-03-02T00:00:00Z";

@@ -5,7 +5,8 @@ use std::process::Stdio;
 use crate::harness::Folder;
 
 const HOSTILE: &str = "url,status\n=1+1,200\n\u{1b}[2J\u{9b}x\u{202e},200\n</script><b>,200\n\
-    https://name:hunter2@a.example/@me,503\nname:hunter2@a.example/,200\nhttps://name:hunter2@a.example:port/,200\n";
+    https://name:hunter2@a.example/@me,503\nname:hunter2@a.example/,200\nhttps://name:hunter2@a.example:port/,200\n\
+    https://name:hunter2/x@a.example/,200\nhttps://name:x#hunter2@a.example/,200\n";
 
 #[test]
 fn no_format_passes_on_controls_formulas_markup_or_passwords() {

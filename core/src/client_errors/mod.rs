@@ -1,12 +1,13 @@
 //! From a client's error to what it says about the site.
 
+mod browsers;
 mod codes;
 mod table;
 
 use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
-use table::{CLASSES, CODES, Meaning, Row};
+use table::{CLASSES, CODES, Meaning, Row, fits};
 
 use crate::error::{Error, excerpt};
 use crate::{ErrorDomain, Failure, Named, Rule, Verdict, classify, limits};
@@ -34,7 +35,7 @@ pub struct ErrorLink {
     pub classes: Vec<String>,
     /// Node's `code`.
     pub code: Option<String>,
-    /// Python's `errno`. The class says whose numbering it uses.
+    /// Python's `errno`, or libcurl's code. The class says whose numbering it uses.
     pub number: Option<i64>,
     /// The HTTP status that it carries, if any.
     pub status: Option<i64>,
@@ -45,7 +46,8 @@ pub struct ErrorLink {
 }
 
 impl ClientError {
-    /// From a failure's name, a client's code such as `ENOTFOUND` or `CURLE_GOT_NOTHING`, or a class's name.
+    /// From a failure's name, a client's code such as `ENOTFOUND` or `CURLE_GOT_NOTHING`, a class's name, or a
+    /// browser's message.
     pub fn from_name(name: &str) -> Result<Self, Error> {
         let name = name.trim();
         if let Some(&failure) = Failure::ALL.iter().find(|failure| failure.name().eq_ignore_ascii_case(name))
@@ -63,7 +65,10 @@ impl ClientError {
             code_rows(name, "").chain(class_rows(name, "")).chain(CLASSES.iter().filter(is_bare_class));
         let mut meanings =
             rows.map(|row| row.meaning).filter(|meaning| !matches!(meaning, Meaning::Numbered(_)));
-        settle(meanings.next().or_else(|| codes::curl_by_name(name)), || name.into())
+        let meaning = browsers::by_bare_code(name).or_else(|| meanings.next());
+        settle(meaning.or_else(|| codes::curl_by_name(name)).or_else(|| browsers::in_message(name)), || {
+            name.into()
+        })
     }
 
     /// From a numeric code and whose numbering it uses.
@@ -85,8 +90,21 @@ impl ClientError {
     ///
     /// The first link that is definite decides, else the last vague one that says anything.
     pub fn from_chain(links: &[ErrorLink]) -> Result<Self, Error> {
-        use Meaning::{Cancelled, Definite, Vague};
         let links = &links[..links.len().min(limits::ERROR_LINKS)];
+        if let Some(link) = links.iter().find(|link| matches!(link.meaning(), Some(Meaning::Proxy))) {
+            return settle(Some(Meaning::Proxy), || link.describe());
+        }
+        let error = Self::from_links(links)?;
+        // Some clients keep the response whose body broke.
+        let is_of_a_body = matches!(error, Self::Failure(Failure::Truncated | Failure::Decoding));
+        Ok(match links.first().and_then(|link| link.status) {
+            Some(status @ 400..=999) if is_of_a_body => Self::Status(status as u16),
+            _ => error,
+        })
+    }
+
+    fn from_links(links: &[ErrorLink]) -> Result<Self, Error> {
+        use Meaning::{Cancelled, Definite, Vague};
         let mut vague = None;
         for (position, link) in links.iter().enumerate() {
             // A bug raised while handling a network error is still a bug.
@@ -106,6 +124,30 @@ impl ClientError {
             }
         }
         settle(vague.map(Vague), || links.first().map(ErrorLink::describe).unwrap_or_default())
+    }
+
+    /// The same error, from a request that went through a proxy.
+    ///
+    /// The client's look-up and connection were then to the proxy, so a failure of those is refused.
+    pub fn through_proxy(self) -> Result<Self, Error> {
+        use Failure::*;
+        match self {
+            Self::Failure(
+                failure @ (Dns | DnsNotFound | DnsTemporary | Refused | Unreachable | Reset | EmptyReply
+                | Other),
+            ) => Err(Error::NotTheSite(format!("{failure}, on the way to the proxy"))),
+            Self::Status(407) => Err(Error::NotTheSite("status 407".into())),
+            _ => Ok(self),
+        }
+    }
+
+    /// Whether it decides in place of a status that came before it. Google discards the body of any but a 2xx.
+    pub(crate) fn outranks(self, status: i64) -> bool {
+        match self {
+            Self::Failure(_) => status < 300,
+            Self::TooManyRedirects | Self::BadLocation | Self::PrivateAddress => true,
+            Self::Status(_) => false,
+        }
     }
 
     /// The verdict for a page whose fetch ended this way.
@@ -130,13 +172,25 @@ impl ErrorLink {
     fn meaning(&self) -> Option<Meaning> {
         let by_code = self.code.iter().flat_map(|code| code_rows(code, &self.message));
         let by_class = self.classes.iter().flat_map(|class| class_rows(class, &self.message));
-        by_code.chain(by_class).find_map(|row| match row.meaning {
-            Meaning::Numbered(domain) => codes::meaning(domain, self.number?),
-            Meaning::ItsStatus => {
-                Some(Meaning::Definite(ClientError::Status(classify(self.status?).ok()?.status()?)))
-            }
-            meaning => Some(meaning),
-        })
+        let stated = |status| Some(Meaning::Definite(ClientError::Status(classify(status).ok()?.status()?)));
+        let by_table = || {
+            by_code.chain(by_class).find_map(|row| match row.meaning {
+                Meaning::Numbered(domain) => codes::meaning(domain, self.number?),
+                Meaning::ItsStatus => stated(self.status?),
+                Meaning::StatusInMessage => stated(self.status_in_message()?),
+                meaning => Some(meaning),
+            })
+        };
+        let by_browser = self.code.as_deref().and_then(browsers::by_bare_code);
+        by_browser.or_else(by_table).or_else(|| browsers::in_message(&self.message))
+    }
+
+    fn status_in_message(&self) -> Option<i64> {
+        self.message
+            .rsplit(|letter: char| !letter.is_ascii_digit())
+            .find(|digits| digits.len() == 3)?
+            .parse()
+            .ok()
     }
 
     fn describe(&self) -> String {
@@ -153,26 +207,25 @@ fn settle(meaning: Option<Meaning>, describe: impl FnOnce() -> String) -> Result
     match meaning {
         Some(Meaning::Definite(error)) => Ok(error),
         Some(Meaning::Vague(failure)) => Ok(failure.into()),
-        Some(Meaning::NotTheSite | Meaning::Cancelled) => Err(Error::NotTheSite(excerpt(describe()))),
-        Some(Meaning::ItsStatus | Meaning::Numbered(_)) | None => {
+        Some(Meaning::NotTheSite | Meaning::Proxy | Meaning::Cancelled) => {
+            Err(Error::NotTheSite(excerpt(describe())))
+        }
+        Some(Meaning::ItsStatus | Meaning::StatusInMessage | Meaning::Numbered(_)) | None => {
             Err(Error::UnknownError(excerpt(describe())))
         }
     }
 }
 
 fn code_rows(code: &str, message: &str) -> impl Iterator<Item = &'static Row> {
-    CODES.iter().filter(move |row| {
-        let is_named = match row.name.strip_suffix('*') {
-            Some(prefix) => code.starts_with(prefix),
-            None => row.name.eq_ignore_ascii_case(code),
-        };
-        is_named && message.contains(row.text)
-    })
+    CODES.iter().filter(move |row| fits(row.name, code) && message.contains(row.text))
 }
 
 /// Classes move between a package's modules, so only the package and the class are compared.
 fn class_rows(path: &str, message: &str) -> impl Iterator<Item = &'static Row> {
     let name = match path.split_once('.') {
+        Some((package @ ("httpx2" | "httpcore2"), _)) => {
+            [package.trim_end_matches('2'), class_of(path)].join(".")
+        }
         Some((package, _)) => [package, class_of(path)].join("."),
         None => path.into(),
     };

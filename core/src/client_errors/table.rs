@@ -12,10 +12,14 @@ pub(super) enum Meaning {
     /// This much, unless one of its causes says more.
     Vague(Failure),
     NotTheSite,
+    /// Not the site's, whatever the errors that wrap it say.
+    Proxy,
     /// Not the site's, unless its cause is a timeout: Node wraps the reason of a timed-out signal so.
     Cancelled,
     /// The client's way to report a status.
     ItsStatus,
+    /// The same, with the status only in its message: `too many 503 error responses`.
+    StatusInMessage,
     /// Its number says.
     Numbered(ErrorDomain),
 }
@@ -30,6 +34,11 @@ pub(super) struct Row {
 
 pub(super) const fn is(failure: Failure) -> Meaning {
     Definite(ClientError::Failure(failure))
+}
+
+/// Whether a code is the one that a row names.
+pub(super) fn fits(name: &str, code: &str) -> bool {
+    name.strip_suffix('*').map_or_else(|| name.eq_ignore_ascii_case(code), |prefix| code.starts_with(prefix))
 }
 
 const fn row(name: &'static str, meaning: Meaning) -> Row {
@@ -94,35 +103,60 @@ pub(super) const CODES: &[Row] = &[
     row("ERR_HTTP_CONTENT_LENGTH_MISMATCH", is(Truncated)),
     row("ERR_STREAM_PREMATURE_CLOSE", is(Truncated)),
     row("UND_ERR_HEADERS_OVERFLOW", is(Protocol)),
+    row("UND_ERR_HTTP_PARSER", is(Protocol)),
+    saying("UND_ERR_INFO", "No DNS entries", is(DnsNotFound)),
+    saying("UND_ERR_INFO", "stream timeout", is(Timeout)),
+    saying("UND_ERR_INFO", "before the response was complete", is(Truncated)),
+    saying("UND_ERR_INFO", "reset", is(Reset)),
+    saying("UND_ERR_INFO", "aborted", NotTheSite),
+    saying("UND_ERR_INFO", "idle timeout", NotTheSite),
+    saying("UND_ERR_INFO", "servername changed", NotTheSite),
+    saying("UND_ERR_INFO", "max requests", NotTheSite),
+    saying("UND_ERR_INFO", "no request waits", NotTheSite),
+    row("UND_ERR_INFO", Vague(Protocol)),
     row("HPE_*", is(Protocol)),
     row("ERR_HTTP2_*", is(Protocol)),
     row("Z_*", is(Decoding)),
     row("ERR__ERROR_*", is(Decoding)),
     row("ZSTD_error_*", is(Decoding)),
-    row("ERR_TLS_CERT_ALTNAME_INVALID", is(Certificate)),
+    // Node's list of X509 errors.
+    row("ERR_TLS_CERT_ALTNAME_*", is(Certificate)),
     row("DEPTH_ZERO_SELF_SIGNED_CERT", is(Certificate)),
     row("SELF_SIGNED_CERT_IN_CHAIN", is(Certificate)),
     row("UNABLE_TO_VERIFY_LEAF_SIGNATURE", is(Certificate)),
-    row("UNABLE_TO_GET_ISSUER_CERT*", is(Certificate)),
+    row("UNABLE_TO_GET_*", is(Certificate)),
+    row("UNABLE_TO_DECRYPT_*", is(Certificate)),
+    row("UNABLE_TO_DECODE_ISSUER_PUBLIC_KEY", is(Certificate)),
     row("CERT_*", is(Certificate)),
+    row("CRL_*", is(Certificate)),
+    row("ERROR_IN_CERT_*", is(Certificate)),
+    row("ERROR_IN_CRL_*", is(Certificate)),
     row("HOSTNAME_MISMATCH", is(Certificate)),
     row("INVALID_CA", is(Certificate)),
     row("INVALID_PURPOSE", is(Certificate)),
+    row("PATH_LENGTH_EXCEEDED", is(Certificate)),
+    row("UNSPECIFIED", is(Certificate)),
+    row("OUT_OF_MEM", NotTheSite),
     row("ERR_SSL_*", is(Tls)),
     row("ERR_TLS_DH_PARAM_SIZE", is(Tls)),
     row("ERR_FR_TOO_MANY_REDIRECTS", Definite(ClientError::TooManyRedirects)),
     row("ERR_TOO_MANY_REDIRECTS", Definite(ClientError::TooManyRedirects)),
+    row("UND_ERR_REDIRECT_MAX", Definite(ClientError::TooManyRedirects)),
+    saying("UND_ERR_INVALID_ARG", "Redirect loop", Definite(ClientError::TooManyRedirects)),
     row("ERR_FR_REDIRECTION_FAILURE", Definite(ClientError::BadLocation)),
     saying("ERR_BAD_RESPONSE", "status code", ItsStatus),
     saying("ERR_BAD_REQUEST", "status code", ItsStatus),
     saying("ERR_BAD_RESPONSE", "aborted", is(Truncated)),
     row("ERR_NON_2XX_3XX_RESPONSE", ItsStatus),
+    row("UND_ERR_RESPONSE*", ItsStatus),
+    row("UND_ERR_REQ_RETRY", ItsStatus),
     row("ERR_NETWORK", Vague(Other)),
     row("ERR_CANCELED", NotTheSite),
     row("ERR_ABORTED", NotTheSite),
-    row("UND_ERR_ABORTED", NotTheSite),
-    row("UND_ERR_PRX*", NotTheSite),
-    row("UND_ERR_INVALID_ARG", NotTheSite),
+    row("UND_ERR_PRX*", Proxy),
+    row("UND_ERR_SOCKS5*", Proxy),
+    // undici's other codes are for aborts, its own limits and the caller's mistakes.
+    row("UND_ERR_*", NotTheSite),
     row("ERR_INVALID_*", NotTheSite),
     row("ERR_PROXY_*", NotTheSite),
     // Screaming Frog's Status column.
@@ -181,6 +215,7 @@ pub(super) const CLASSES: &[Row] = &[
     row("urllib3.LocationValueError", NotTheSite),
     row("requests.TooManyRedirects", Definite(ClientError::TooManyRedirects)),
     row("requests.HTTPError", ItsStatus),
+    row("requests.RetryError", Vague(Other)),
     row("requests.Timeout", is(Timeout)),
     row("requests.ContentDecodingError", is(Decoding)),
     row("urllib3.DecodeError", is(Decoding)),
@@ -198,7 +233,34 @@ pub(super) const CLASSES: &[Row] = &[
     saying("urllib3.ProtocolError", "ended prematurely", is(Truncated)),
     row("urllib3.ProtocolError", Vague(Protocol)),
     saying("urllib3.ResponseError", "too many redirects", Definite(ClientError::TooManyRedirects)),
-    // httpx.
+    saying("urllib3.ResponseError", "error responses", StatusInMessage),
+    // SOCKS clients. Replies 4 and 5 are the proxy's word on the site (RFC 1928 §6).
+    saying("socks.ProxyError", "0x04: ", is(Unreachable)),
+    saying("socks.ProxyError", "0x05: ", is(Refused)),
+    row("socks.ProxyError", Proxy),
+    row("socksio.SOCKSError", Proxy),
+    row("python_socks.ProxyError", Proxy),
+    row("python_socks.ProxyConnectionError", Proxy),
+    row("python_socks.ProxyTimeoutError", Proxy),
+    row("aiohttp_socks.ProxyError", Proxy),
+    row("aiohttp_socks.ProxyConnectionError", Proxy),
+    row("aiohttp_socks.ProxyTimeoutError", Proxy),
+    // curl_cffi and pycurl.
+    row("curl_cffi.ProxyError", NotTheSite),
+    saying("curl_cffi.CurlError", "CONNECT ", NotTheSite),
+    saying("curl_cffi.HTTPError", "HTTP Error ", ItsStatus),
+    saying("curl_cffi.CurlError", " proxy ", NotTheSite),
+    row("curl_cffi.CurlError", Numbered(ErrorDomain::Curl)),
+    saying("pycurl.error", " proxy ", NotTheSite),
+    saying("pycurl.error", "CONNECT ", NotTheSite),
+    saying("pycurl.error", "returned error: 407", NotTheSite),
+    saying("pycurl.error", "returned error: ", StatusInMessage),
+    row("pycurl.error", Numbered(ErrorDomain::Curl)),
+    // Playwright. Most of its timeouts are a wait for an element.
+    saying("playwright.TimeoutError", ".goto: ", is(Timeout)),
+    saying("playwright.TimeoutError", ".reload: ", is(Timeout)),
+    saying("playwright.TimeoutError", "RequestContext.", is(Timeout)),
+    // httpx, and httpx2 under the same names.
     row("httpx.ProxyError", NotTheSite),
     row("httpx.PoolTimeout", NotTheSite),
     row("httpx.UnsupportedProtocol", NotTheSite),
@@ -271,7 +333,18 @@ pub(super) const CLASSES: &[Row] = &[
     row("service_identity.VerificationError", is(Certificate)),
     row("service_identity.CertificateError", is(Certificate)),
     // JavaScript, by `name`.
+    saying("TimeoutError", ".goto: ", is(Timeout)),
+    saying("TimeoutError", ".reload: ", is(Timeout)),
+    saying("TimeoutError", "RequestContext.", is(Timeout)),
+    saying("TimeoutError", "Navigation timeout", is(Timeout)),
+    // Playwright's and Puppeteer's other waits are for an element or for the browser.
+    saying("TimeoutError", "ms exceeded", NotTheSite),
+    saying("TimeoutError", "Waiting for", NotTheSite),
     row("TimeoutError", is(Timeout)),
+    saying("Error", "failed to decompress", is(Decoding)),
+    saying("Error", "RequestContext.get: aborted", is(Truncated)),
+    saying("Error", "invalid redirect URL", Definite(ClientError::BadLocation)),
+    saying("Error", "max redirects", Definite(ClientError::TooManyRedirects)),
     row("HTTPParserError", is(Protocol)),
     saying("Error", "redirect count exceeded", Definite(ClientError::TooManyRedirects)),
     saying("Error", "too many content-encodings", is(Decoding)),

@@ -1,11 +1,14 @@
 //! A crawler: the memory that its visits share.
 
+mod leases;
 mod stored;
 mod tables;
 
 use alloc::sync::Arc;
 use core::ops::DerefMut;
 
+pub(crate) use leases::Ticket;
+pub(crate) use stored::Stored;
 use tables::Tables;
 
 use crate::lock::{Mutex, lock};
@@ -18,7 +21,6 @@ pub struct Crawler(Arc<Shared>);
 struct Shared {
     agent: Agent,
     profile: Profile,
-    max_origins: usize,
     tables: Mutex<Tables>,
 }
 
@@ -34,12 +36,15 @@ impl Crawler {
             return Err(Error::BadArgument("max_origins must be at least 1".into()));
         }
         let profile = profile.unwrap_or_else(|| agent.default_profile());
-        Ok(Self(Arc::new(Shared {
-            agent,
-            profile,
-            max_origins,
-            tables: Mutex::new(Tables::new(max_origins)),
-        })))
+        let tables = Mutex::new(Tables::new(max_origins, limits::DEFAULT_MAX_RULE_BYTES));
+        Ok(Self(Arc::new(Shared { agent, profile, tables })))
+    }
+
+    /// Forgets the least recently used origins whenever their compiled rules take more than this.
+    pub fn set_max_bytes(&self, max_bytes: usize) {
+        let mut tables = self.tables();
+        tables.max_bytes = max_bytes;
+        tables.forget_excess_origins();
     }
 
     /// Starts a visit to a full http or https URL.
@@ -64,20 +69,20 @@ impl Crawler {
 
     /// The most origins that it remembers.
     pub fn max_origins(&self) -> usize {
-        self.0.max_origins
+        self.tables().max_origins
     }
 
     /// How many origins it remembers now.
     pub fn origin_count(&self) -> usize {
-        self.tables().origins.entries.len()
+        self.tables().origins.len()
     }
 
     /// Which robots.txt rules are in force for a URL's origin.
     pub fn phase(&self, now: Time, url: impl AsRef<[u8]>) -> Result<Phase, Error> {
         let url = HttpUrl::parse(url)?;
         let tables = self.tables();
-        let entry = tables.origins.entries.peek(&*url.origin());
-        Ok(entry.map_or(Phase::Unknown, |entry| entry.origin.phase(now, self.profile().policy())))
+        let origin = tables.origins.peek(&*url.origin());
+        Ok(origin.map_or(Phase::Unknown, |origin| origin.phase(now, self.profile().policy())))
     }
 
     pub(crate) fn tables(&self) -> impl DerefMut<Target = Tables> {

@@ -1,27 +1,34 @@
 //! Saving and loading a crawler, whole or one origin at a time. Fetches under way are not saved.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
+use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
 use super::Crawler;
-use super::tables::Bounded;
 use crate::origin::Origin;
-use crate::saved::{self, Kind};
+use crate::saved::{self, Kind, format_1};
 use crate::{Agent, Error, HttpUrl, Pace, Profile};
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    agent: Agent,
-    profile: Profile,
-    max_origins: u64,
+pub(crate) struct Stored {
+    pub agent: Agent,
+    pub profile: Profile,
+    pub max_origins: u64,
+    pub max_bytes: u64,
     /// Least recently used first, as are the hosts.
-    origins: Vec<(String, Origin)>,
-    hosts: Vec<(String, Pace)>,
+    pub origins: Vec<(String, Origin)>,
+    pub hosts: Vec<(String, Pace)>,
 }
 
-fn oldest_first<T, Part>(table: &Bounded<T>, part: impl Fn(&T) -> Part) -> Vec<(String, Part)> {
-    table.entries.iter().rev().map(|(key, entry)| (String::from(&**key), part(entry))).collect()
+impl Stored {
+    fn read(kind: Kind, data: &[u8]) -> Result<Self, Error> {
+        saved::load_migrating::<format_1::Crawler, _>(kind, data)
+    }
+}
+
+fn oldest_first<T: Clone>(table: &LruCache<Box<str>, T>) -> Vec<(String, T)> {
+    table.iter().rev().map(|(key, entry)| (String::from(&**key), entry.clone())).collect()
 }
 
 impl Crawler {
@@ -29,21 +36,26 @@ impl Crawler {
     pub fn save(&self) -> Vec<u8> {
         // Copies share their rules, so the lock is not held while those are written.
         let tables = self.tables();
-        let (origins, hosts) = (
-            oldest_first(&tables.origins, |entry| entry.origin.clone()),
-            oldest_first(&tables.hosts, Pace::clone),
-        );
+        let (origins, hosts) = (oldest_first(&tables.origins), oldest_first(&tables.hosts));
         drop(tables);
         self.write(Kind::Crawler, origins, hosts)
     }
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(data: &[u8]) -> Result<Self, Error> {
-        let stored: Stored = saved::load(Kind::Crawler, data)?;
-        let max_origins = usize::try_from(stored.max_origins).unwrap_or(usize::MAX);
-        let crawler = Self::for_agent(stored.agent.clone(), Some(stored.profile), max_origins)
+        let Stored { agent, profile, max_origins, max_bytes, origins, hosts } =
+            Stored::read(Kind::Crawler, data)?;
+        let [max_origins, max_bytes] =
+            [max_origins, max_bytes].map(|limit| limit.try_into().unwrap_or(usize::MAX));
+        let crawler = Self::for_agent(agent, Some(profile), max_origins)
             .map_err(|error| Error::BadSavedData(format!("{error}")))?;
-        crawler.take_in(stored);
+        crawler.set_max_bytes(max_bytes);
+        let mut tables = crawler.tables();
+        origins.into_iter().for_each(|(key, origin)| tables.put_origin(&key, origin));
+        for (host, pace) in hosts {
+            tables.hosts.put(host.into(), pace);
+        }
+        drop(tables);
         Ok(crawler)
     }
 
@@ -51,16 +63,15 @@ impl Crawler {
     pub fn save_origin(&self, url: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
         let url = HttpUrl::parse(url)?;
         let tables = self.tables();
-        let origin = tables.origins.entries.peek(&*url.origin()).filter(|entry| entry.origin.is_known());
-        let origin = origin.map(|entry| (url.origin().into(), entry.origin.clone()));
-        let pace = tables.hosts.entries.peek(url.host()).map(|pace| (url.host().into(), pace.clone()));
+        let origin = tables.origins.peek(&*url.origin()).map(|origin| (url.origin().into(), origin.clone()));
+        let pace = tables.hosts.peek(url.host()).map(|pace| (url.host().into(), pace.clone()));
         drop(tables);
         Ok(self.write(Kind::Origin, origin.into_iter().collect(), pace.into_iter().collect()))
     }
 
     /// Replaces what this crawler knows of one origin with what [`Self::save_origin`] wrote.
     pub fn load_origin(&self, data: &[u8]) -> Result<(), Error> {
-        let stored: Stored = saved::load(Kind::Origin, data)?;
+        let stored = Stored::read(Kind::Origin, data)?;
         // Rules are compiled for one crawler and profile.
         if !stored.agent.name().eq_ignore_ascii_case(self.agent().name()) || stored.profile != self.profile()
         {
@@ -72,22 +83,15 @@ impl Crawler {
                 self.profile()
             )));
         }
-        self.take_in(stored);
+        let mut tables = self.tables();
+        stored.origins.into_iter().for_each(|(key, origin)| tables.put_origin(&key, origin));
+        stored.hosts.into_iter().for_each(|(host, pace)| *tables.pace(&host) = pace);
         Ok(())
     }
 
     fn write(&self, kind: Kind, origins: Vec<(String, Origin)>, hosts: Vec<(String, Pace)>) -> Vec<u8> {
         let (agent, profile, max_origins) = (self.agent().clone(), self.profile(), self.max_origins() as u64);
-        saved::save(kind, &Stored { agent, profile, max_origins, origins, hosts })
-    }
-
-    fn take_in(&self, stored: Stored) {
-        let mut tables = self.tables();
-        for (key, origin) in stored.origins {
-            tables.origins.with(&key, |entry| entry.origin = origin);
-        }
-        for (key, pace) in stored.hosts {
-            tables.hosts.with(&key, |entry| *entry = pace);
-        }
+        let max_bytes = self.tables().max_bytes as u64;
+        saved::save(kind, &Stored { agent, profile, max_origins, max_bytes, origins, hosts })
     }
 }

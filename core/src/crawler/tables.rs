@@ -1,91 +1,87 @@
-//! What a crawler remembers: each origin's robots.txt, who is fetching it, and each host's pace.
+//! What a crawler remembers of each origin and host, within its limits.
 
 use alloc::boxed::Box;
 
 use lru::LruCache;
 
+use super::leases::Leases;
 use crate::origin::Origin;
-use crate::time::{MINUTE, Millis, SECOND};
-use crate::{Pace, Time};
+use crate::{HttpUrl, Pace, Time};
 
-/// How long a visit may take over one robots.txt request before another takes its place.
-const LEASE: Millis = MINUTE;
-const SHORTEST_POLL: Millis = 20;
-const LONGEST_POLL: Millis = SECOND;
-
-/// A table that forgets its least recently used entry when full.
-pub(crate) struct Bounded<T> {
-    pub entries: LruCache<Box<str>, T>,
-    limit: usize,
-}
-
-impl<T: Default> Bounded<T> {
-    fn new(limit: usize) -> Self {
-        // A bounded `LruCache` would allocate its whole table at once.
-        Self { entries: LruCache::unbounded(), limit }
-    }
-
-    pub fn get(&mut self, key: &str) -> Option<&mut T> {
-        if self.entries.is_empty() { None } else { self.entries.get_mut(key) }
-    }
-
-    /// Runs `action` on the entry, which is made if it is not there.
-    pub fn with<R>(&mut self, key: &str, action: impl FnOnce(&mut T) -> R) -> R {
-        if let Some(entry) = self.get(key) {
-            return action(entry);
-        }
-        if self.entries.len() >= self.limit {
-            self.entries.pop_lru();
-        }
-        action(self.entries.get_or_insert_mut(key.into(), T::default))
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct OriginEntry {
-    pub origin: Origin,
-    lease: Option<Lease>,
-}
-
-/// One visit's right to fetch an origin's robots.txt.
-struct Lease {
-    holder: u64,
-    taken_at: Time,
-}
-
-impl OriginEntry {
-    /// Takes or renews the lease, or says when to ask again.
-    pub fn lease(&mut self, holder: u64, now: Time) -> Result<(), Time> {
-        if let Some(lease) = self.lease.as_mut().filter(|lease| lease.holder != holder) {
-            lease.taken_at = lease.taken_at.min(now);
-            let held = now.since(lease.taken_at);
-            if held < LEASE {
-                return Err(now.plus((held / 4).clamp(SHORTEST_POLL, LONGEST_POLL)));
-            }
-        }
-        self.lease = Some(Lease { holder, taken_at: now });
-        Ok(())
-    }
-
-    pub fn release(&mut self, holder: u64) {
-        self.lease.take_if(|lease| lease.holder == holder);
-    }
-}
+/// Hosts looked at when one is added. Looking at several lets the table shrink again once holds end.
+const HOSTS_TRIED: usize = 8;
 
 pub(crate) struct Tables {
-    pub origins: Bounded<OriginEntry>,
+    pub origins: LruCache<Box<str>, Origin>,
     /// Only hosts that have failed or have a crawl delay.
-    pub hosts: Bounded<Pace>,
-    last_holder: u64,
+    pub hosts: LruCache<Box<str>, Pace>,
+    /// Who is fetching each origin's robots.txt.
+    pub robots_fetches: Leases,
+    /// Who is fetching a page from each host that has a crawl delay.
+    pub page_fetches: Leases,
+    pub max_origins: usize,
+    pub max_bytes: usize,
+    /// The size of all the origins' rules.
+    bytes: usize,
+    /// The time that a visit last gave, which tells the holds that may be forgotten.
+    pub now: Time,
 }
 
 impl Tables {
-    pub fn new(limit: usize) -> Self {
-        Self { origins: Bounded::new(limit), hosts: Bounded::new(limit), last_holder: 0 }
+    pub fn new(max_origins: usize, max_bytes: usize) -> Self {
+        // A bounded `LruCache` would allocate its whole table at once.
+        Self {
+            origins: LruCache::unbounded(),
+            hosts: LruCache::unbounded(),
+            robots_fetches: Leases::default(),
+            page_fetches: Leases::default(),
+            max_origins,
+            max_bytes,
+            bytes: 0,
+            now: Time::default(),
+        }
     }
 
-    pub fn new_holder(&mut self) -> u64 {
-        self.last_holder += 1;
-        self.last_holder
+    pub fn put_origin(&mut self, key: &str, origin: Origin) {
+        self.bytes += origin.rule_bytes();
+        self.bytes -= self.origins.put(key.into(), origin).map_or(0, |replaced| replaced.rule_bytes());
+        self.forget_excess_origins();
+    }
+
+    /// The newest origin always stays, and so does any `Retry-After` that a forgotten one was given.
+    pub fn forget_excess_origins(&mut self) {
+        while self.origins.len() > if self.bytes > self.max_bytes { 1 } else { self.max_origins }
+            && let Some((key, origin)) = self.origins.pop_lru()
+        {
+            self.bytes -= origin.rule_bytes();
+            if let Some(hold) = origin.retry_after().filter(|hold| hold.end > self.now)
+                && let Ok(url) = HttpUrl::parse(&*key)
+            {
+                self.pace(url.host()).hold(hold);
+            }
+        }
+    }
+
+    pub fn known_pace(&mut self, host: &str) -> Option<&mut Pace> {
+        if self.hosts.is_empty() { None } else { self.hosts.get_mut(host) }
+    }
+
+    pub fn pace(&mut self, host: &str) -> &mut Pace {
+        if !self.hosts.contains(host) {
+            self.make_room_for_host();
+        }
+        self.hosts.get_or_insert_mut(host.into(), Pace::default)
+    }
+
+    /// A host that is owed a wait is kept, even beyond the limit.
+    fn make_room_for_host(&mut self) {
+        for _ in 0..HOSTS_TRIED {
+            if self.hosts.len() >= self.max_origins
+                && let Some((host, pace)) = self.hosts.pop_lru()
+                && pace.is_owed_a_wait(self.now)
+            {
+                self.hosts.put(host, pace);
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of robots meta tags and `X-Robots-Tag`. They add up, and the stricter wins.
 
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,10 +32,9 @@ pub struct Directives {
     pub unavailable_after: Option<Time>,
 }
 
-/// Inferred: rules that are separated by spaces or semicolons count, as their author meant.
-const SEPARATORS: [char; 4] = [' ', ';', '\t', '\n'];
-const RULES_WITH_VALUES: [&str; 4] =
-    ["max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"];
+/// Google's rules that take no value, with those that it once read or that other crawlers do.
+const FLAGS: &str = "all none index follow noindex nofollow nosnippet noimageindex notranslate indexifembedded \
+    noarchive nocache nositelinkssearchbox noodp noydir noai noimageai";
 
 impl Directives {
     pub(crate) const NONE: Self = Self {
@@ -53,64 +52,60 @@ impl Directives {
 
     /// Reads one `X-Robots-Tag`. A crawler's name governs the rules up to the next name (inferred).
     pub(super) fn read_header(&mut self, value: &[u8], agent: &Agent) {
-        let mut applies = true;
-        for (mut item, following) in items(&String::from_utf8_lossy(value)) {
-            if let Some((name, rules)) =
-                item.split_once(':').filter(|(name, _)| is_crawler_name(name.trim_end()))
-            {
-                let name = name.trim_end();
-                applies =
-                    agent.answers_to(name.as_bytes()) || name == "*" || name.eq_ignore_ascii_case("robots");
-                item = rules.trim_start();
-            }
-            if applies {
-                self.apply(item, following);
-            }
-        }
+        // Of a name with spaces, only the last word stands before the colon.
+        let last_word = agent.name().rsplit(' ').next().unwrap_or_default();
+        self.read(value, |name| {
+            matches!(name, "*" | "robots")
+                || agent.answers_to(name.as_bytes())
+                || name.eq_ignore_ascii_case(last_word)
+        });
     }
 
-    /// Reads the `content` of a meta tag that is addressed to the crawler.
+    /// Reads the `content` of a meta tag that is addressed to the crawler. It cannot address another.
     #[cfg(feature = "html")]
     pub(super) fn read_meta(&mut self, content: &[u8]) {
-        items(&String::from_utf8_lossy(content)).for_each(|(item, following)| self.apply(item, following));
+        self.read(content, |_| true);
     }
 
-    fn apply(&mut self, mut item: &str, following: Option<&str>) {
-        while let Some((before, after)) = item.split_once(':') {
-            let (flags, name) = split_last_word(before.trim_end());
-            self.set_each(flags);
-            let after = after.trim_start();
-            let (value, rest) = after.split_once(SEPARATORS).unwrap_or((after, ""));
-            match name.to_ascii_lowercase().as_str() {
-                "max-snippet" => {
-                    self.max_snippet = stricter(self.max_snippet, value);
-                    self.nosnippet |= self.max_snippet == Some(0);
+    fn read(&mut self, list: &[u8], binds: impl Fn(&str) -> bool) {
+        let list = String::from_utf8_lossy(list).to_ascii_lowercase();
+        let terms = terms(&list);
+        let mut applies = true;
+        // A rule's value runs up to the next rule, so that a date keeps its commas and spaces.
+        for run in terms.chunk_by(|_, next| matches!(next, Term::Word(_))) {
+            let words =
+                run.iter().filter_map(|term| if let Term::Word(word) = term { Some(*word) } else { None });
+            match run[0] {
+                Term::Flag(flag) if applies => self.set(flag),
+                Term::Label(name) if is_rule_name(name) && applies => {
+                    self.set_value(name, &Vec::from_iter(words))
                 }
-                "max-video-preview" => self.max_video_preview = stricter(self.max_video_preview, value),
-                "max-image-preview" => {
-                    self.max_image_preview = self.max_image_preview.into_iter().chain(value.parse()).min()
-                }
-                "unavailable_after" => {
-                    // The comma after a weekday looks like the end of the rule.
-                    let is_weekday = after.bytes().all(|byte| byte.is_ascii_alphabetic());
-                    let date = if is_weekday { following } else { Some(after) }.and_then(parse_date);
-                    self.unavailable_after = self.unavailable_after.into_iter().chain(date).min();
-                    return;
-                }
-                // What follows any other name may be meant for another crawler.
-                _ => return,
+                Term::Label(name) if !is_rule_name(name) => applies = binds(name),
+                _ => {}
             }
-            item = rest;
         }
-        self.set_each(item);
     }
 
-    fn set_each(&mut self, flags: &str) {
-        flags.split(SEPARATORS).for_each(|flag| self.set(flag));
+    fn set_value(&mut self, name: &str, words: &[&str]) {
+        let Some(&value) = words.first() else { return };
+        match name {
+            "max-snippet" => {
+                self.max_snippet = stricter(self.max_snippet, value);
+                self.nosnippet |= self.max_snippet == Some(0);
+            }
+            "max-video-preview" => self.max_video_preview = stricter(self.max_video_preview, value),
+            "max-image-preview" => {
+                self.max_image_preview = self.max_image_preview.into_iter().chain(value.parse()).min()
+            }
+            "unavailable_after" => {
+                self.unavailable_after = self.unavailable_after.into_iter().chain(date(words)).min()
+            }
+            _ => {}
+        }
     }
 
     fn set(&mut self, flag: &str) {
-        let is = |name: &str| flag.eq_ignore_ascii_case(name);
+        let is = |name: &str| flag == name;
         self.noindex |= is("noindex") || is("none");
         self.nofollow |= is("nofollow") || is("none");
         self.nosnippet |= is("nosnippet");
@@ -120,20 +115,59 @@ impl Directives {
     }
 }
 
-/// Each item of a list, with the one after it.
-fn items(list: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    let mut items = list.split(',').map(str::trim).peekable();
-    core::iter::from_fn(move || Some((items.next()?, items.peek().copied())))
+#[derive(Clone, Copy)]
+enum Term<'a> {
+    Flag(&'a str),
+    /// What stands before a colon: a rule's name, or a crawler's.
+    Label(&'a str),
+    /// Part of a value, or a rule that we do not know.
+    Word(&'a str),
 }
 
-/// Tells `otherbot:` from a rule's name, and from the hour of a date that a comma split.
-fn is_crawler_name(name: &str) -> bool {
-    !name.starts_with(|first: char| first.is_ascii_digit())
-        && !RULES_WITH_VALUES.iter().any(|rule| rule.eq_ignore_ascii_case(split_last_word(name).1))
+/// Inferred: spaces and semicolons separate rules as commas do, which is what their author meant.
+fn terms(list: &str) -> Vec<Term<'_>> {
+    let mut terms = Vec::new();
+    for mut word in list.split(|mark: char| mark.is_whitespace() || matches!(mark, ',' | ';' | '"')) {
+        // The colons of a time of day come after a digit.
+        let is_label = |name: &str| !name.ends_with(|last: char| last.is_ascii_digit()) || is_name(name);
+        while let Some((name, rest)) = word.split_once(':').filter(|(name, _)| is_label(name)) {
+            match (name, terms.last_mut()) {
+                ("", Some(last @ &mut Term::Word(name))) => *last = Term::Label(name),
+                ("", _) => {}
+                _ if is_flag(name) => terms.push(Term::Flag(name)),
+                _ => terms.push(Term::Label(name)),
+            }
+            word = rest;
+        }
+        // As in `max-image-preview:none`.
+        let is_value =
+            word == "none" && matches!(terms.last(), Some(Term::Label(name)) if is_rule_name(name));
+        if !word.is_empty() {
+            terms.push(if is_flag(word) && !is_value { Term::Flag(word) } else { Term::Word(word) });
+        }
+    }
+    terms
 }
 
-fn split_last_word(text: &str) -> (&str, &str) {
-    text.rsplit_once(SEPARATORS).unwrap_or(("", text))
+fn is_flag(word: &str) -> bool {
+    FLAGS.split(' ').any(|flag| flag == word)
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && !word.contains('+') && !word.starts_with("gmt-")
+}
+
+fn is_rule_name(label: &str) -> bool {
+    label.starts_with("max-") || label.starts_with("unavailable")
+}
+
+/// Rules that we do not know may follow a date, so words at its end are dropped until it can be read.
+fn date(words: &[&str]) -> Option<Time> {
+    const MOST_WORDS: usize = 10;
+    let words = &words[..words.len().min(MOST_WORDS)];
+    let fewest = words.iter().rposition(|word| word.contains(|letter: char| letter.is_ascii_digit()))? + 1;
+    let counts = (fewest..=words.len()).rev().chain(words[0].contains(':').then_some(1));
+    counts.filter_map(|count| parse_date(&words[..count].join(" ").to_ascii_uppercase())).next()
 }
 
 fn stricter(limit: Option<i32>, value: &str) -> Option<i32> {

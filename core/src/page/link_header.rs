@@ -1,5 +1,7 @@
 //! `rel=canonical` in a `Link` header (RFC 8288 §3).
 
+use crate::HttpUrl;
+
 /// A link with one of these is an alternate, and Google ignores it as a canonical.
 pub(super) const ALTERNATE_MARKS: [&str; 4] = ["hreflang", "lang", "media", "type"];
 
@@ -7,7 +9,7 @@ pub(super) fn is_canonical(relations: &[u8]) -> bool {
     relations.split(u8::is_ascii_whitespace).any(|relation| relation.eq_ignore_ascii_case(b"canonical"))
 }
 
-pub(super) fn canonicals(header: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn canonicals<'a>(header: &'a [u8], page: &HttpUrl) -> impl Iterator<Item = &'a [u8]> {
     split(header, b',').filter_map(|link| {
         let mut parts = split(link, b';');
         let target = parts.next()?.strip_prefix(b"<")?.strip_suffix(b">")?;
@@ -16,16 +18,24 @@ pub(super) fn canonicals(header: &[u8]) -> impl Iterator<Item = &[u8]> {
             let (name, value) =
                 parameter.split_at(memchr::memchr(b'=', parameter).unwrap_or(parameter.len()));
             let is = |wanted: &&str| name.trim_ascii_end().eq_ignore_ascii_case(wanted.as_bytes());
-            if ALTERNATE_MARKS.iter().any(is) {
+            let value = unquoted(value.get(1..).unwrap_or_default());
+            // §3.2: an anchor makes it a link from whatever that names.
+            if ALTERNATE_MARKS.iter().any(is) || is(&"anchor") && !names(page, value) {
                 return None;
             }
-            relations = relations.or(value.get(1..).filter(|_| is(&"rel")));
+            relations = relations.or(is(&"rel").then_some(value));
         }
-        let relations = relations?.trim_ascii_start();
-        let relations =
-            relations.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(relations);
-        is_canonical(relations).then_some(target)
+        is_canonical(relations?).then_some(target)
     })
+}
+
+fn names(page: &HttpUrl, anchor: &[u8]) -> bool {
+    anchor.is_empty() || anchor == page.as_str().as_bytes() || anchor == page.path().as_bytes()
+}
+
+fn unquoted(value: &[u8]) -> &[u8] {
+    let value = value.trim_ascii_start();
+    value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(value)
 }
 
 /// Splits at separators that are outside quotes and angle brackets.

@@ -20,7 +20,7 @@ pub use directives::Directives;
 use refresh::Refresh;
 
 use crate::redirect::Judged;
-use crate::{Agent, Details, Error, HttpUrl, Outcome, Response, Rule, Time, Verdict, limits};
+use crate::{Agent, Details, Error, HttpUrl, Outcome, Profile, Response, Rule, Time, Verdict, limits};
 
 /// What the headers and the body say, before any of it decides.
 #[derive(Default)]
@@ -62,7 +62,7 @@ pub fn classify_response(
     response: &Response<'_>,
     agent: &Agent,
 ) -> Result<Verdict, Error> {
-    Ok(judge(now, url, response, agent)?.verdict)
+    Ok(judge(now, url, response, agent, agent.default_profile())?.verdict)
 }
 
 pub(crate) fn judge(
@@ -70,6 +70,7 @@ pub(crate) fn judge(
     url: &HttpUrl,
     response: &Response<'_>,
     agent: &Agent,
+    profile: Profile,
 ) -> Result<Judged, Error> {
     let verdict = response.page_verdict()?;
     // A 204 or 205 has no document to refresh or index.
@@ -83,7 +84,8 @@ pub(crate) fn judge(
     let mut signals = Signals::default();
     response.all("x-robots-tag").for_each(|value| signals.directives.read_header(value, agent));
     response.all("refresh").for_each(|value| signals.add_refresh(url, value));
-    response.all("link").flat_map(link_header::canonicals).for_each(|link| signals.add_canonical(url, link));
+    let links = response.all("link").flat_map(|header| link_header::canonicals(header, url));
+    links.for_each(|link| signals.add_canonical(url, link));
     let mut size_limited = false;
     if let Some(body) = response.body {
         let limit = body_limit(response, agent);
@@ -99,10 +101,11 @@ pub(crate) fn judge(
     let Signals { directives, refresh, mut canonicals, soft_404, .. } = signals;
     let canonical_url = canonicals.pop().filter(|_| canonicals.is_empty()).map(String::from);
     let mut details = Details { canonical_url, directives, size_limited, ..Details::default() };
-    if let Some(Refresh { is_instant, target: Some(target) }) =
-        refresh.filter(|refresh| refresh.target.as_ref() != Some(url))
+    if let Some(Refresh { seconds, target: Some(target) }) = refresh
+        && target != *url
+        && seconds <= profile.policy().longest_refresh
     {
-        let rule = if is_instant { Rule::InstantRefresh } else { Rule::DelayedRefresh };
+        let rule = if seconds == 0 { Rule::InstantRefresh } else { Rule::DelayedRefresh };
         return Ok(Judged::redirect(verdict.under(rule).with_details(details), target));
     }
     let rule = match soft_404 {

@@ -3,7 +3,7 @@
 use crate::HttpUrl;
 
 pub(super) struct Refresh {
-    pub is_instant: bool,
+    pub seconds: u32,
     /// `None` if the page only reloads itself.
     pub target: Option<HttpUrl>,
 }
@@ -20,13 +20,14 @@ impl Refresh {
             return None;
         }
         // A fraction is ignored.
-        let is_instant = time.iter().take_while(|byte| **byte != b'.').all(|digit| *digit == b'0');
+        let digits = time.iter().take_while(|byte| **byte != b'.').map(|digit| u32::from(digit - b'0'));
+        let seconds = digits.fold(0_u32, |seconds, digit| seconds.saturating_mul(10).saturating_add(digit));
         let rest = match rest.trim_ascii_start() {
             [b';' | b',', rest @ ..] => rest.trim_ascii_start(),
             rest => rest,
         };
         let target = if rest.is_empty() { None } else { Some(base.join(url_text(rest)).ok()?) };
-        Some(Self { is_instant, target })
+        Some(Self { seconds, target })
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) enum Bearing {
 
 impl<'a> Groups<'a> {
     pub fn new(agent: &'a Agent) -> Self {
-        let none = Closeness::Unrelated;
+        let none = Closeness::UNRELATED;
         Self { agent, best: none, group: none, run: none, group_has_rules: false, run_is_open: false }
     }
 
@@ -40,7 +40,7 @@ impl<'a> Groups<'a> {
 
     #[inline]
     fn is_best(&self, closeness: Closeness) -> bool {
-        closeness == self.best && closeness != Closeness::Unrelated
+        closeness == self.best && closeness != Closeness::UNRELATED
     }
 
     #[inline(always)]

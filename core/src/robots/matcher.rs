@@ -84,6 +84,11 @@ impl Matcher {
         Self { buffer: buffer.into(), entries, trie: None, prefixed, has_many_wildcards, filters_at }
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        let trie = self.trie.iter().flat_map(|trie| trie.nodes()).map(size_of_val);
+        self.buffer.len() + size_of_val(&*self.entries) + trie.sum::<usize>()
+    }
+
     /// The rule's pattern in the profile's spelling, which is ASCII.
     pub fn pattern(&self, entry: &Entry) -> &str {
         str::from_utf8(&self.buffer[entry.start()..][..usize::from(entry.written_len)]).unwrap_or_default()

@@ -147,6 +147,11 @@ impl Robots {
         self.matcher.stated().count()
     }
 
+    /// About how much memory it holds.
+    pub fn heap_bytes(&self) -> usize {
+        self.matcher.heap_bytes() + self.sitemaps.len()
+    }
+
     /// As bytes that [`Self::load`] reads, in any language.
     pub fn save(&self) -> Vec<u8> {
         saved::save(Kind::Robots, self)

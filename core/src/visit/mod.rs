@@ -84,6 +84,7 @@ impl Visit {
         let Some(run) = &mut self.run else { return Step::Done };
         match run.advance(now, &self.chain) {
             Progress::Wait(until, reason) => return Step::Wait { until, reason },
+            Progress::Queue(until) => return Step::Wait { until, reason: WaitReason::Pace },
             progress => self.apply(progress),
         }
         self.run.as_ref().and_then(|run| run.fetch(&self.chain)).map_or(Step::Done, Step::Fetch)

@@ -13,9 +13,10 @@
 use alloc::{boxed::Box, string::String, vec::Vec};
 
 use super::Fetch;
+use crate::crawler::Ticket;
 use crate::origin::{Access, Fetched, Origin};
 use crate::redirect::Judged;
-use crate::time::{Millis, seconds_to_millis};
+use crate::time::{Millis, SECOND, seconds_to_millis};
 use crate::{
     ClientError, CrawlRate, Crawler, Error, FetchKind, HttpUrl, Outcome, RedirectChain, Response, Time,
     Verdict, WaitReason, limits, page,
@@ -24,10 +25,18 @@ use crate::{
 const NO_FETCH: Error =
     Error::OutOfOrder("no fetch is under way: call next, and report on the fetch that it gives");
 
+const SHORTEST_POLL: Millis = 20;
+const LONGEST_POLL: Millis = SECOND;
+
 pub(super) enum Progress {
     Going,
     Wait(Time, WaitReason),
-    Over { verdict: Option<Verdict>, retry_at: Option<Time> },
+    /// Behind a request of our own, which is no wait that the site imposes.
+    Queue(Time),
+    Over {
+        verdict: Option<Verdict>,
+        retry_at: Option<Time>,
+    },
 }
 
 #[derive(Debug)]
@@ -44,13 +53,17 @@ pub(super) struct Run {
 enum Stage {
     Ready,
     Robots(Box<RobotsFetch>),
-    Page { started: Time },
+    /// It has a ticket if a crawl delay applies.
+    Page {
+        started: Time,
+        ticket: Option<Ticket>,
+    },
 }
 
 #[derive(Debug)]
 struct RobotsFetch {
     chain: RedirectChain,
-    holder: u64,
+    ticket: Ticket,
 }
 
 impl Run {
@@ -118,55 +131,56 @@ impl Run {
         let crawl_delay = crawl_delay.map_or(0, seconds_to_millis);
 
         let mut tables = self.crawler.tables();
-        if crawl_delay > 0 || tables.hosts.get(url.host()).is_some() {
-            let busy_until = tables.hosts.with(url.host(), |pace| {
-                pace.ready_at(now, crawl_delay).or_else(|| {
-                    pace.start(now);
-                    None
-                })
-            });
-            if let Some(until) = busy_until {
-                return Progress::Wait(until, WaitReason::Pace);
-            }
+        let is_paced = crawl_delay > 0 || tables.known_pace(url.host()).is_some();
+        if is_paced && let Some(until) = tables.pace(url.host()).ready_at(now, crawl_delay) {
+            return Progress::Wait(until, WaitReason::Pace);
+        }
+        // Requests that pile up behind a stalled one, in the client or at the server, would arrive together.
+        if crawl_delay > 0 && tables.page_fetches.held_for(url.host(), now).is_some() {
+            return Progress::Queue(now.plus(crawl_delay.max(SHORTEST_POLL)));
+        }
+        if is_paced {
+            tables.pace(url.host()).start(now, crawl_delay);
         }
         if let Access::Open = access
-            && let Some(entry) = tables.origins.get(&url.origin())
+            && let Some(origin) = tables.origins.get_mut(&*url.origin())
         {
-            entry.origin.page_starts(now);
+            origin.page_starts(now);
         }
-        self.stage = Stage::Page { started: now };
+        let ticket = (crawl_delay > 0).then(|| tables.page_fetches.take(url.host(), now));
+        self.stage = Stage::Page { started: now, ticket };
         Progress::Going
     }
 
     /// The rules in force, or else the progress towards fetching them.
     fn access_or_robots_fetch(&mut self, now: Time, page: &RedirectChain) -> Result<Access, Progress> {
+        let mut tables = self.crawler.tables();
+        tables.now = now;
         if !self.crawler.agent().obeys_robots() {
             return Ok(Access::Open);
         }
         let url = page.url();
         let key = url.origin();
         let policy = self.crawler.profile().policy();
-        let own_fetch = self.fetched.iter().find(|(origin, _)| *origin == key).map(|(_, found)| found);
-        let mut tables = self.crawler.tables();
-        let access = tables.origins.with(&key, |entry| {
-            if let Some(found) = own_fetch.filter(|_| !entry.origin.is_known()) {
-                entry.origin = found.clone();
+        let own_fetch = self.fetched.iter_mut().find(|(origin, _)| *origin == key).map(|(_, found)| found);
+        let has_fetched = own_fetch.is_some();
+        if let Some(origin) = tables.origins.get_mut(&*key).or(own_fetch) {
+            origin.saturate(now);
+            if has_fetched || !origin.is_due(now) {
+                return Ok(origin.access(now, policy));
             }
-            entry.origin.saturate(now);
-            (own_fetch.is_some() || !entry.origin.is_due(now)).then(|| entry.origin.access(now, policy))
-        });
-        if let Some(access) = access {
-            return Ok(access);
         }
-        if let Some(until) = tables.hosts.get(url.host()).and_then(|pace| pace.held_until(now)) {
+        if let Some(until) = tables.known_pace(url.host()).and_then(|pace| pace.held_until(now)) {
             return Err(Progress::Wait(until, WaitReason::Pace));
         }
-        let holder = tables.new_holder();
-        let leased = tables.origins.with(&key, |entry| entry.lease(holder, now));
-        leased.map_err(|until| Progress::Wait(until, WaitReason::RobotsPending))?;
+        if let Some(held) = tables.robots_fetches.held_for(&key, now) {
+            let until = now.plus((held / 4).clamp(SHORTEST_POLL, LONGEST_POLL));
+            return Err(Progress::Wait(until, WaitReason::RobotsPending));
+        }
+        let ticket = tables.robots_fetches.take(&key, now);
         let chain =
             RedirectChain::new(url.robots_url(), FetchKind::Robots).starting_private(page.may_go_private());
-        self.stage = Stage::Robots(Box::new(RobotsFetch { chain, holder }));
+        self.stage = Stage::Robots(Box::new(RobotsFetch { chain, ticket }));
         Err(Progress::Going)
     }
 
@@ -179,19 +193,14 @@ impl Run {
         let (agent, profile) = (self.crawler.agent(), self.crawler.profile());
         match &mut self.stage {
             Stage::Ready => Err(NO_FETCH),
-            &mut Stage::Page { started } => {
-                let judged = page::judge(now, page.url(), response, agent)?;
+            &mut Stage::Page { started, .. } => {
+                let judged = page::judge(now, page.url(), response, agent, profile)?;
                 Ok(self.page_ended(started, now, judged, response.retry_after(now), page))
             }
             Stage::Robots(robots) => {
                 let judged = Judged::by_location(robots.chain.url(), response.transport_verdict()?, response);
                 if judged.target.is_some() && robots.chain.advance(judged).outcome() == Outcome::Redirect {
-                    // Each hop renews the lease. If another visit has taken it over, both finish.
-                    let _ = self
-                        .crawler
-                        .tables()
-                        .origins
-                        .with(&page.url().origin(), |entry| entry.lease(robots.holder, now));
+                    self.crawler.tables().robots_fetches.renew(&robots.ticket, now);
                 } else if let Some(fetched) = Fetched::read(now, response, agent, profile)? {
                     self.robots_ended(now, fetched, page.url());
                 }
@@ -208,7 +217,7 @@ impl Run {
     ) -> Result<Progress, Error> {
         Ok(match &self.stage {
             Stage::Ready => return Err(NO_FETCH),
-            &Stage::Page { started } => {
+            &Stage::Page { started, .. } => {
                 self.page_ended(started, now, Judged::last(error.verdict()), None, page)
             }
             // It is this visit's hop that was refused. That says nothing of the file, for other visits.
@@ -224,14 +233,20 @@ impl Run {
         })
     }
 
+    /// An answer never replaces that of a fetch which started later, here or in a worker whose state was loaded.
+    /// The visit then goes on by that one.
     fn robots_ended(&mut self, now: Time, fetched: Fetched, url: &HttpUrl) {
+        let Stage::Robots(robots) = &self.stage else { return };
         let key = url.origin();
-        let found = self.crawler.tables().origins.with(&key, |entry| {
-            entry.origin.record(now, fetched, self.crawler.profile().policy());
-            entry.origin.clone()
-        });
-        self.fetched.push((key.into(), found));
-        self.release_lease();
+        let mut tables = self.crawler.tables();
+        let mut origin = tables.origins.peek(&*key).cloned().unwrap_or_default();
+        if tables.robots_fetches.answer(&robots.ticket) && origin.asked_at <= Some(robots.ticket.started) {
+            origin.record(robots.ticket.started, now, fetched, self.crawler.profile().policy());
+            tables.put_origin(&key, origin.clone());
+            self.fetched.push((key.into(), origin));
+        }
+        drop(tables);
+        self.end_fetch();
     }
 
     fn page_ended(
@@ -245,37 +260,36 @@ impl Run {
         if judged.verdict.outcome() == Outcome::Informational {
             return Progress::Going;
         }
-        self.stage = Stage::Ready;
         let (url, effect) = (page.url(), judged.verdict.crawl_rate());
         let mut tables = self.crawler.tables();
-        if let Some(entry) = tables.origins.get(&url.origin()) {
-            entry.origin.record_page(now, &judged.verdict);
+        if let Some(origin) = tables.origins.get_mut(&*url.origin()) {
+            origin.record_page(now, &judged.verdict);
         }
         let mut retry_at = None;
-        if effect == CrawlRate::SlowDown || tables.hosts.get(url.host()).is_some() {
-            tables.hosts.with(url.host(), |pace| {
-                pace.finish(started, now, effect, retry_after);
-                retry_at = pace.ready_at(now, 0).filter(|_| effect == CrawlRate::SlowDown);
-            });
+        if effect == CrawlRate::SlowDown || tables.known_pace(url.host()).is_some() {
+            let pace = tables.pace(url.host());
+            pace.finish(started, now, effect, retry_after);
+            retry_at = pace.ready_at(now, 0).filter(|_| effect == CrawlRate::SlowDown);
         }
         drop(tables);
+        self.end_fetch();
         match page.advance(judged) {
             verdict if verdict.outcome() == Outcome::Redirect => Progress::Going,
             verdict => Progress::Over { verdict: Some(verdict), retry_at },
         }
     }
 
-    fn release_lease(&mut self) {
-        if let Stage::Robots(robots) = core::mem::replace(&mut self.stage, Stage::Ready)
-            && let Some(entry) = self.crawler.tables().origins.get(&robots.chain.start().origin())
-        {
-            entry.release(robots.holder);
+    fn end_fetch(&mut self) {
+        match core::mem::replace(&mut self.stage, Stage::Ready) {
+            Stage::Robots(robots) => self.crawler.tables().robots_fetches.release(robots.ticket),
+            Stage::Page { ticket: Some(ticket), .. } => self.crawler.tables().page_fetches.release(ticket),
+            Stage::Page { .. } | Stage::Ready => {}
         }
     }
 }
 
 impl Drop for Run {
     fn drop(&mut self) {
-        self.release_lease();
+        self.end_fetch();
     }
 }

@@ -2,6 +2,7 @@
 
 mod matcher;
 mod naive;
+mod outages;
 mod pace;
 mod saved;
 mod statuses;

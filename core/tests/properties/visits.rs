@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use crawlrules_core::*;
 use fastrand::Rng;
 
+use crate::outages::was_watched;
+
 const MINUTE: i64 = 60_000;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
@@ -154,7 +156,7 @@ struct Model {
     copy: Option<&'static str>,
     lifetime: i64,
     good_until: Option<i64>,
-    outage_since: Option<i64>,
+    failures: Vec<i64>,
     page_failed_at: Option<i64>,
 }
 
@@ -164,28 +166,32 @@ impl Model {
             200 | 204 => (self.copy, self.lifetime) = (Some(answer.section), DAY),
             304 if self.copy.is_some() => {}
             403 | 404 => (self.copy, self.lifetime) = (None, DAY),
-            _ => return self.outage_since = self.outage_since.or(Some(now)),
+            _ => return self.failures.push(now),
         }
         if let Some(seconds) = answer.header.1.strip_prefix("max-age=") {
             let longest = if profile == Profile::Rfc9309 { DAY } else { 7 * DAY };
             self.lifetime =
                 seconds.parse().map_or(longest, |seconds: i64| (seconds * 1000).clamp(MINUTE, longest));
         }
-        (self.good_until, self.outage_since) = (Some(now + self.lifetime), None);
+        (self.good_until, self.failures) = (Some(now + self.lifetime), Vec::new());
     }
 
     /// `None` if the page may be fetched.
     fn objection(&self, now: i64, path: &str, profile: Profile) -> Option<Outcome> {
         let by_copy = self.copy.filter(|section| path.starts_with(section)).map(|_| Outcome::Blocked);
-        let Some(since) = self.outage_since else { return by_copy };
+        let Some(since) = self.failures.first() else { return by_copy };
         let hold = Some(Outcome::RobotsUnreachable);
-        match (profile == Profile::Google, now - since) {
-            (true, lasted) if lasted < 12 * HOUR => hold,
-            (true, lasted) if lasted >= 30 * DAY => {
-                hold.filter(|_| self.page_failed_at.is_some_and(|at| now - at < DAY))
-            }
-            (false, lasted) if lasted < 30 * DAY => hold,
-            _ => by_copy,
+        let has_lasted = |length, drops_rules| match drops_rules {
+            true => was_watched(&self.failures, now, length),
+            false => now - since >= length,
+        };
+        let is_google = profile == Profile::Google;
+        if !has_lasted(if is_google { 12 * HOUR } else { 30 * DAY }, self.copy.is_none()) {
+            hold
+        } else if is_google && has_lasted(30 * DAY, self.copy.is_some()) {
+            hold.filter(|_| self.page_failed_at.is_some_and(|at| now - at < DAY))
+        } else {
+            by_copy
         }
     }
 }
@@ -223,18 +229,17 @@ fn a_page_is_fetched_exactly_when_the_rules_in_force_allow_it() {
                 let answer =
                     Answer::any(random, if kind == FetchKind::Robots { robots_statuses } else { ANY_STATUS });
                 if kind == FetchKind::Robots {
-                    let is_due =
-                        model.outage_since.is_some() || model.good_until.is_none_or(|end| now >= end);
+                    let is_due = !model.failures.is_empty() || model.good_until.is_none_or(|end| now >= end);
                     assert!(is_due, "seed {seed}: a good copy was fetched again");
                     model.robots_answered(now, &answer, profile);
                     asked.push(origin);
                 } else {
                     let is_current =
-                        model.outage_since.is_some() || model.good_until.is_some_and(|end| now < end);
+                        !model.failures.is_empty() || model.good_until.is_some_and(|end| now < end);
                     assert!(is_current || asked.contains(&origin), "seed {seed}: no current copy");
                     assert_eq!(model.objection(now, &path, profile), None, "seed {seed}");
                     model.page_failed_at = matches!(answer.status, 0 | 429 | 500..).then_some(now);
-                    fetched_in_outage += usize::from(model.outage_since.is_some());
+                    fetched_in_outage += usize::from(!model.failures.is_empty());
                 }
                 answer.give(&mut visit, now);
             }

@@ -35,6 +35,7 @@ fn fits(actual: &Value, expected: &Value) -> bool {
 
 #[test]
 fn every_vector_holds() {
+    let mut failures = Vec::new();
     for case in cases() {
         let mut world = world::World::default();
         for step in case["steps"].as_array().unwrap() {
@@ -44,9 +45,13 @@ fn every_vector_holds() {
                 (Ok(found), None) => step.get("expect").is_none_or(|wanted| fits(found, wanted)),
                 _ => false,
             };
-            assert!(holds, "{}\n{step}\ngave {result:?}", case["name"]);
+            if !holds {
+                failures.push(format!("{}\n{step}\ngave {result:?}", case["name"]));
+                break;
+            }
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
 #[test]

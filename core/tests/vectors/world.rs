@@ -126,7 +126,7 @@ impl World {
                 ));
             }
             ("robots_url", _) => return Ok(json!({"value": robots_url(url)?})),
-            ("crawler_name", _) => return Ok(json!({"value": Agent::new(agent)?})),
+            ("crawler_name", _) => return Ok(json!({"value": Agent::new(agent)?.name()})),
             ("size_limit", _) => {
                 return Ok(
                     json!({"value": Agent::new(agent)?.size_limit(Some(text("content_type").as_bytes()))}),
@@ -149,7 +149,9 @@ impl World {
             }
             ("crawler", _) => {
                 let max_origins = step["max_origins"].as_u64().unwrap_or(100) as usize;
-                self.crawler = Some(Crawler::for_agent(Agent::new(agent)?, profile, max_origins)?);
+                let crawler =
+                    self.crawler.insert(Crawler::for_agent(Agent::new(agent)?, profile, max_origins)?);
+                step["max_bytes"].as_u64().inspect(|&bytes| crawler.set_max_bytes(bytes as usize));
             }
             ("phase", _) => return Ok(json!({"value": the(&mut self.crawler).phase(now, url)?})),
             ("reload", _) => self.crawler = Some(Crawler::load(&the(&mut self.crawler).save())?),

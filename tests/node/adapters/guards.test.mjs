@@ -108,3 +108,10 @@ for (const [name, client] of Object.entries(clients)) {
     );
   });
 }
+
+test("a dead proxy starts no outage", async () => {
+  const [crawler, proxy] = [new crawlrules.Crawler(), new undici.ProxyAgent(origins.refused)];
+  const fetch = (url, init) => undici.fetch(url, { ...init, dispatcher: proxy });
+  await assert.rejects(inspect(`${origins.site}/ok`, undefined, { crawler, fetch }), /proxy/);
+  assert.equal(crawler.phase(Date.now(), origins.site), "unknown");
+});

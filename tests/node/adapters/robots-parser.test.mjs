@@ -93,6 +93,13 @@ const DIFFERENCES = {
     "a",
     false,
   ],
+  "an unknown field inside a group": ["User-agent: a\nNoindex: /x\nUser-agent: b\nDisallow: /", "/a", "a", false],
+  "more words after a star": ["User-agent: * news\nDisallow: /", "/a", "a", false],
+  "a longer field": ["User-agent: *\nDisallowed: /", "/a", "a", false],
+  "an empty last group": ["User-agent: *\nDisallow: /\nUser-agent: a", "/a", "a", true],
+  "a space in a rule": ["User-agent: *\nDisallow: /a b", "/a%20b", "Googlebot", true],
+  "an escaped star": ["User-agent: *\nDisallow: /a%2A", "/a*", "a", false],
+  "a no-break space": ["User-agent: *\nDisallow:\u00a0/a", "/a", "a", true],
   "an escaped unreserved character": ["User-agent: *\nDisallow: /~a", "/%7Ea", "ExampleBot", false],
   "a final question mark": ["User-agent: *\nDisallow: /*?", "/a?", "ExampleBot", false],
   "an allowed index page": ["User-agent: *\nDisallow: /\nAllow: /a/index.html", "/a/", "Googlebot", true],
@@ -114,4 +121,12 @@ test("it differs from the original on several delays", () => {
     [ours, original].map((parse) => parse(FILE, body).getCrawlDelay()),
     [9, 2],
   );
+});
+
+test("a different crawler with each question does not grow memory", () => {
+  const rules = Array.from({ length: 1000 }, (_, number) => `Disallow: /a/long/path/to/page/${number}/`);
+  const robots = ours("https://example.com/robots.txt", ["User-agent: *", ...rules].join("\n"));
+  const before = process.memoryUsage.rss();
+  for (let number = 0; number < 5000; number++) robots.isAllowed("https://example.com/", `Bot${number}/1.0`);
+  assert.ok(process.memoryUsage.rss() - before < 60e6);
 });

@@ -21,9 +21,9 @@ DEFAULTS = {
 }
 
 
-def crawl(urls, settings, *, speed=1, awaited=()):
+def crawl(urls, settings, *, speed=1, awaited=(), meta=None):
     """The spider's pages, errors, signals, stats and log. `speed` hurries the clock of crawlrules alone."""
-    job = json.dumps({"urls": urls, "settings": DEFAULTS | settings, "speed": speed, "awaited": awaited})
+    job = json.dumps([urls, DEFAULTS | settings, speed, awaited, meta or {}])
     done = subprocess.run([sys.executable, __file__, job], capture_output=True, text=True, timeout=90)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout) | {"log": done.stderr}
@@ -31,11 +31,17 @@ def crawl(urls, settings, *, speed=1, awaited=()):
 
 def inject_resolver():
     def resolve(host, port, *_arguments, **_options):
-        if host not in ("127.0.0.1", "public.test", "internal.test"):
+        if host not in ("127.0.0.1", "public.test", "internal.test", "rebinding.test"):
             raise socket.gaierror(socket.EAI_NONAME, "no such name")
         return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", ("127.0.0.1", int(port or 0)))]
 
-    socket.getaddrinfo = resolve
+    def resolve_for_the_check(host, *arguments, **options):
+        # Twisted connects by gethostbyname, so this public address is only ever looked at.
+        if host == "rebinding.test":
+            return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", ("192.0.2.1", 0))]
+        return resolve(host, *arguments, **options)
+
+    socket.getaddrinfo = resolve_for_the_check
     socket.gethostbyname = lambda host: resolve(host, 0)[0][4][0]
 
 
@@ -51,7 +57,7 @@ def hurry_clock(speed):
     middleware.sleep = lambda seconds: sleep(seconds / speed)
 
 
-def main(urls, settings, speed, awaited):
+def main(urls, settings, speed, awaited, meta):
     import scrapy
     from scrapy.crawler import AsyncCrawlerProcess
 
@@ -64,7 +70,9 @@ def main(urls, settings, speed, awaited):
 
         async def start(self):
             for url in urls:
-                yield scrapy.Request(url, errback=self.failed, meta={"start": url}, dont_filter="loop" in url)
+                yield scrapy.Request(
+                    url, errback=self.failed, meta={"start": url} | meta, dont_filter="loop" in url
+                )
             for url in awaited:
                 result["pages"].append((await self.crawler.engine.download_async(scrapy.Request(url))).url)
 
@@ -95,4 +103,4 @@ def main(urls, settings, speed, awaited):
 
 
 if __name__ == "__main__":
-    main(**json.loads(sys.argv[1]))
+    main(*json.loads(sys.argv[1]))

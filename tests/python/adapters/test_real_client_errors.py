@@ -6,12 +6,16 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
+import curl_cffi
 import httpx
+import httpx2
+import pycurl
 import pytest
 import requests
+import urllib3
 from run_spider import crawl
 
-from crawlrules import classify_error
+from crawlrules import Crawler, classify_error, inspect
 
 TIMEOUT = 1
 FAULTS = {
@@ -45,6 +49,30 @@ def with_httpx(url):
     httpx.get(url, timeout=TIMEOUT, follow_redirects=True)
 
 
+def with_httpx2(url):
+    httpx2.get(url, timeout=TIMEOUT, follow_redirects=True)
+
+
+def with_curl_cffi(url, proxy=""):
+    curl_cffi.get(url, timeout=TIMEOUT, proxy=proxy).raise_for_status()
+
+
+def with_pycurl(url, proxy=""):
+    curl = pycurl.Curl()
+    options = {"URL": url, "TIMEOUT": TIMEOUT, "FOLLOWLOCATION": 1, "MAXREDIRS": 9, "ACCEPT_ENCODING": "gzip"}
+    for name, value in (options | {"FAILONERROR": 1, "PROXY": proxy}).items():
+        curl.setopt(getattr(pycurl, name), value)
+    curl.perform_rb()
+
+
+def kind_of(get, *arguments):
+    try:
+        get(*arguments)
+    except Exception as error:
+        verdict = classify_error(error)
+        return verdict.failure or verdict.outcome
+
+
 def with_aiohttp(url):
     async def get():
         # aiohttp's other resolver, aiodns, would not go through the injected one.
@@ -63,21 +91,45 @@ def with_aiohttp(url):
         (with_urllib, {"{site}/fault/bad-gzip": None, "{site}/fault/bad-chunk": "truncated"}),
         (with_requests, {}),
         (with_httpx, {}),
+        (with_httpx2, {}),
         # aiohttp raises ContentLengthError for both ways to cut a body.
         (with_aiohttp, {"{site}/fault/reset-in-body": "truncated"}),
     ],
 )
 def test_a_real_error_gives_its_kind(site, names, get, nearest):
-    def kind(url):
-        try:
-            get(site.url(url))
-        except Exception as error:
-            verdict = classify_error(error)
-            return verdict.failure or verdict.outcome
-
     names["later.test"] = socket.gaierror(socket.EAI_AGAIN, "injected")
     with ThreadPoolExecutor(4) as pool:
-        assert dict(zip(FAULTS, pool.map(kind, FAULTS), strict=True)) == FAULTS | nearest
+        assert (
+            dict(zip(FAULTS, pool.map(lambda url: kind_of(get, site.url(url)), FAULTS), strict=True))
+            == FAULTS | nearest
+        )
+
+
+@pytest.mark.parametrize("get", [with_curl_cffi, with_pycurl])
+def test_a_real_error_of_libcurl_gives_its_kind(site, get):
+    # libcurl has its own resolver, so names are left out. It has one code for a reset and a bad chunk.
+    expected = {url: kind for url, kind in FAULTS.items() if url.startswith("{")}
+    expected |= {"{site}/fault/bad-chunk": "reset", "{site}/status/404": "client_error"}
+    assert {url: kind_of(get, site.url(url)) for url in expected} == expected
+    with pytest.raises(ValueError, match="not the site's"):
+        kind_of(get, site.url("{site}/"), site.origins["refused"])
+
+
+def test_a_retry_error_gives_the_status_behind_it(site):
+    with requests.Session() as session:
+        retries = urllib3.Retry(1, status_forcelist=[503])
+        session.mount("http://", requests.adapters.HTTPAdapter(max_retries=retries))
+        with pytest.raises(requests.exceptions.RetryError) as raised:
+            session.get(site.url("{site}/status/503"))
+    assert classify_error(raised.value).status == 503
+
+
+def test_a_dead_socks_proxy_starts_no_outage(site):
+    crawler, url = Crawler(), site.url("{other}/ok")
+    with requests.Session() as session, pytest.raises(requests.ConnectionError):
+        session.proxies = {"http": site.origins["refused"].replace("http", "socks5h")}
+        inspect(url, crawler=crawler, client=session)
+    assert crawler.phase(0, url) == "unknown"
 
 
 def test_the_400_that_aiohttp_invents_is_a_protocol_failure(site):

@@ -1,5 +1,6 @@
 """A real spider against the scripted site."""
 
+import itertools
 import threading
 import time
 
@@ -79,6 +80,7 @@ def test_each_fate_of_robots_txt_and_each_guard(site):
     to_private_address = site.url("{site}/to-other").replace("127.0.0.1", "public.test")
     fates = {
         "{missing}/private/page": None,
+        "{cut_404}/private/page": None,
         "{moved}/other-private/page": "IgnoreRequest",
         "{cut}/ok": "RequestHeld",
         "{not_http}/ok": "RequestHeld",
@@ -95,3 +97,49 @@ def test_each_fate_of_robots_txt_and_each_guard(site):
     (hop,) = [request for request in site.log if request["origin"] == "other"]
     assert not {"authorization", "x-api-key"} & set(hop["headers"])
     assert result["stats"]["robotstxt/private_redirect"] == 2
+
+
+def test_requests_do_not_pile_up_behind_a_stalled_one(site):
+    site.settings["slow_seconds"] = 2
+    urls = [site.url("{paced}/late"), *(site.url(f"{{paced}}/page/{number}") for number in range(4))]
+    settings = {
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
+        "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    }
+    assert len(crawl(urls, MIDDLEWARE | settings)["pages"]) == 5
+    times = [request["time"] for request in site.log if request["path"] != "/robots.txt"]
+    assert min(later - earlier for earlier, later in itertools.pairwise(times)) > 0.2
+
+
+def test_a_retried_failure_gives_up_its_turn(site):
+    urls = [site.url("{paced}/fault/empty-reply"), site.url("{paced}/ok")]
+    result = crawl(urls, MIDDLEWARE | {"RETRY_ENABLED": True, "RETRY_TIMES": 1})
+    assert site.paths("paced").count("/fault/empty-reply") >= 2
+    assert result["pages"] == urls[1:]
+    assert result["stats"]["elapsed_time_seconds"] < 30
+
+
+def test_a_dead_proxy_starts_no_outage(site):
+    result = crawl([site.url("{site}/ok")], MIDDLEWARE, meta={"proxy": site.origins["refused"]})
+    assert [error["kind"] for error in result["errors"]] == ["refused"]
+    assert "robotstxt/held" not in result["stats"]
+
+
+def test_a_name_that_changes_its_answer_reaches_no_private_address(site):
+    target = site.url("{other}/ok").replace("127.0.0.1", "rebinding.test")
+    result = crawl(
+        [site.url(f"{{site}}/redirect?to={target}").replace("127.0.0.1", "public.test")], MIDDLEWARE
+    )
+    assert site.paths("other") == []
+    assert result["stats"]["robotstxt/private_redirect"] == 1
+
+
+def test_a_paused_crawl_keeps_its_held_requests_and_their_hold(site, tmp_path):
+    urls = [site.url(f"{{outage}}/page/{number}") for number in range(3)]
+    settings = MIDDLEWARE | {"JOBDIR": str(tmp_path)}
+    for start in (urls, []):
+        assert crawl(start, settings | {"CLOSESPIDER_TIMEOUT": 1})["pages"] == []
+    assert site.paths("outage") == ["/robots.txt"]
+    site.settings["outage"] = 0
+    assert sorted(crawl([], settings, speed=50)["pages"]) == urls
+    assert crawl([], settings)["pages"] == []

@@ -80,8 +80,20 @@ BROWSER = "Mozilla/5.0 (X11; Linux x86_64) Chrome/120.0 Safari/537.36"
         (ALL + "Disallow: /%7Ea", "Googlebot", "/~a", True),
         (ALL + "Disallow: /", "AdsBot-Google", "/", True),
         (ALL + "Disallow: /b", "a", "/a/../b", False),
+        ("User-agent: a\nNoindex: /x\nUser-agent: b\nDisallow: /", "a", "/", False),
+        (ALL + "Disallow: /a$", "a", "/a$b", True),
+        (ALL + "Disallow: https://shop.test/a", "a", "/https://shop.test/a", True),
+        (ALL + "Disallow: /a:b", "a", "/a%3Ab", True),
+        (ALL + "Disallowed: /a", "a", "/a", False),
+        (ALL + "Disallow /a b", "a", "/a b", True),
+        (ALL + "Disallow: /a\x0cDisallow: /b", "a", "/b", True),
+        ("User-agent: *bot\nDisallow: /", "bot", "/", True),
+        ("User-agent: examplebot news\nDisallow: /", "examplebot", "/", False),
+        ("User-agent: Googlebot\nDisallow: /", "Google-InspectionTool", "/", False),
+        (ALL + "Disallow: /\nAllow: /d/index.htm", "Googlebot", "/d/", True),
+        (ALL + "Disallow: /a b", "Googlebot", "/a%20b", True),
     ],
-    ids=range(11),
+    ids=range(23),
 )
 def test_where_protego_differs(text, agent, url, allowed):
     assert Protego.parse(text).can_fetch(url, agent) is allowed

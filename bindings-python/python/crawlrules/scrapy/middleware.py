@@ -2,16 +2,18 @@
 
 import contextlib
 import logging
+import sys
 import time
 from datetime import UTC, datetime
-from typing import Self
+from typing import NoReturn, Self
 from weakref import WeakKeyDictionary
 
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler as ScrapyCrawler
 from scrapy.exceptions import CloseSpider, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.utils.asyncio import sleep
+from scrapy.utils.job import job_dir
 
 from .._any_agent import agent_text
 from .._guards import PrivateAddressError
@@ -22,12 +24,15 @@ from .._native import (
     Step,
     Verdict,
     Visit,
+    classify_error,
     crawler_name,
     robots_url,
 )
 from ..names import Rule
+from .address_guard import AddressGuard
+from .job_file import JobFile
 from .parser import RobotsParser
-from .robots_download import RobotsDownloader, header_pairs, require_public
+from .robots_download import RobotsDownloader, header_pairs
 from .waiting import WaitingRoom
 
 logger = logging.getLogger(__name__)
@@ -67,14 +72,18 @@ class RobotsMiddleware:
         Crawler("*", self._profile)
         self._crawlers: dict[str, Crawler] = {}
         self._downloading: WeakKeyDictionary[Request, Visit] = WeakKeyDictionary()
-        self._robots = RobotsDownloader(crawler)
+        self._guard = AddressGuard(crawler)
+        self._robots = RobotsDownloader(crawler, self._guard)
+        self._job_file = JobFile(folder) if (folder := job_dir(self._settings)) else None
         self._room = WaitingRoom(crawler)
         self._start_was_crawled = False
         self._start_refusal: str | None = None
+        crawler.signals.connect(self._resume, signals.spider_opened)
         crawler.signals.connect(self._record_response, signals.response_downloaded)
+        crawler.signals.connect(self._record_failure, signals.request_left_downloader)
         crawler.signals.connect(self._note_start, signals.response_received)
         crawler.signals.connect(self._close_if_never_started, signals.spider_idle)
-        crawler.signals.connect(self._report_still_waiting, signals.spider_closed)
+        crawler.signals.connect(self._keep_or_report_held, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: ScrapyCrawler) -> Self:
@@ -98,11 +107,28 @@ class RobotsMiddleware:
         self._room.passed(request, origin)
         return None
 
+    def process_response(self, request: Request, response: Response) -> Response:
+        self._end_visit(request)
+        return response
+
     def process_exception(self, request: Request, exception: Exception) -> None:
+        self._end_visit(request)
+        if not isinstance(exception, IgnoreRequest) and self._guard.has_refused(request.url):
+            self._refuse_private(request)
+
+    def _end_visit(self, request: Request) -> None:
+        """Frees the host's turn if nothing was sent, as when Scrapy's cache answered."""
+        if visit := self._downloading.pop(request, None):
+            visit.cancel()
+
+    def _record_failure(self, request: Request) -> None:
+        """Scrapy's retries take an error before `process_exception`. This signal is sent while it is raised."""
         if visit := self._downloading.pop(request, None):
             # An error that is not the site's is refused, and leaves the pace as it is.
             with visit, contextlib.suppress(ValueError):
-                visit.fail(time.time(), exception)
+                if (error := sys.exception()) and not self._guard.has_refused(request.url):
+                    classify_error(error, proxied=bool(request.meta.get("proxy")))
+                    visit.fail(time.time(), error)
 
     def _record_response(self, response: Response, request: Request) -> None:
         """By signal, because Scrapy's retries and redirects take a response before it gets here."""
@@ -127,11 +153,14 @@ class RobotsMiddleware:
             if chain.follow(302, request.url).rule == Rule.REDIRECT_PRIVATE_TARGET:
                 raise PrivateAddressError(request.url)
             if chain.public_only:
-                await require_public(request.url, request)
-        except PrivateAddressError as error:
-            self._scrapy.stats.inc_value("robotstxt/private_redirect")
-            logger.warning("Not following a redirect from a public host to a private one: %s", request)
-            raise IgnoreRequest("Redirected to a private address") from error
+                await self._guard.require_public(request.url, request)
+        except PrivateAddressError:
+            self._refuse_private(request)
+
+    def _refuse_private(self, request: Request) -> NoReturn:
+        self._scrapy.stats.inc_value("robotstxt/private_redirect")
+        logger.warning("Not following a redirect from a public host to a private one: %s", request)
+        raise IgnoreRequest("Redirected to a private address")
 
     async def _admit(self, crawler: Crawler, request: Request) -> float | None:
         """None to fetch the page now, or when to ask again."""
@@ -149,6 +178,8 @@ class RobotsMiddleware:
             return step.until if step.reason == "robots_pending" else self._hold(request, step.until, None)
         if visit.retry_at is not None:
             return self._hold(request, visit.retry_at, visit.verdict)
+        if self._guard.has_refused(request.url):
+            self._refuse_private(request)
         logger.debug("Forbidden by robots.txt: %s", request)
         self._refuse(request, "robotstxt/forbidden", "robotstxt_denied")
         raise IgnoreRequest("Forbidden by robots.txt")
@@ -192,7 +223,20 @@ class RobotsMiddleware:
             logger.error("No start request was crawled, and robots.txt stopped at least one")
             raise CloseSpider(self._start_refusal)
 
-    def _report_still_waiting(self) -> None:
-        for request in self._room.close():
+    def _resume(self, spider: Spider) -> None:
+        if self._job_file:
+            crawlers, held = self._job_file.read(spider)
+            # Rules are compiled for one profile, which the settings may since have changed.
+            self._crawlers = {
+                name: crawler
+                for name, crawler in crawlers.items()
+                if crawler.profile == Crawler(name, self._profile).profile
+            }
+            for request in held:
+                self._room.schedule(request)
+
+    def _keep_or_report_held(self, spider: Spider) -> None:
+        held = self._room.close()
+        for request in self._job_file.write(spider, self._crawlers, held) if self._job_file else held:
             logger.warning("The spider closed while %s was held", request)
             self._scrapy.stats.inc_value("robotstxt/held_at_close")

@@ -3,19 +3,18 @@
 import time
 import zlib
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.utils.asyncio import run_in_thread
 
 from .._body import ACCEPT_ENCODING, Body
 from .._exchange import site_fault
-from .._guards import may_send, require_public_name
+from .._guards import PrivateAddressError, may_send
 from .._native import Step, Visit
+from .address_guard import AddressGuard
 
 _PRIORITY = 1000
 # The last two are HttpProxyMiddleware's notes on where `proxy` came from.
@@ -26,14 +25,10 @@ def header_pairs(headers: Headers) -> list[tuple[bytes, bytes]]:
     return [(name, value) for name in headers for value in headers.getlist(name)]
 
 
-async def require_public(url: str, request: Request) -> None:
-    if not request.meta.get("proxy"):
-        await run_in_thread(require_public_name, urlsplit(url).hostname or "")
-
-
 class RobotsDownloader:
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, guard: AddressGuard) -> None:
         self._crawler = crawler
+        self._guard = guard
         self._limits: dict[Request, int] = {}
         self._bodies: dict[Request, Body] = {}
         crawler.signals.connect(self._begin_body, signals.headers_received)
@@ -43,22 +38,23 @@ class RobotsDownloader:
         """Carries out the step for the request that led to it, and reports to the visit."""
         stats = self._crawler.stats
         stats.inc_value("robotstxt/request_count")
+        request = self._request(step, cause, is_retry)
         try:
             if step.public_only:
-                await require_public(step.url, cause)
-            response = await self._download(self._request(step, cause, is_retry), step.max_bytes)
+                await self._guard.require_public(step.url, cause)
+            response, fault = await self._download(request, step.max_bytes)
         except Exception as error:
             stats.inc_value(f"robotstxt/exception_count/{type(error)}")
-            visit.fail(time.time(), site_fault(error))
+            error = PrivateAddressError() if self._guard.has_refused(step.url) else error
+            visit.fail(time.time(), site_fault(error, proxied=bool(request.meta.get("proxy"))))
             return None
         stats.inc_value("robotstxt/response_count")
         stats.inc_value(f"robotstxt/response_status_count/{response.status}")
         if response.status < 200:
             visit.fail(time.time(), "protocol")
         else:
-            cut = "truncated" if "dataloss" in response.flags else None
             visit.respond(
-                time.time(), response.status, header_pairs(response.headers), response.body, error=cut
+                time.time(), response.status, header_pairs(response.headers), response.body, error=fault
             )
         return response
 
@@ -70,6 +66,7 @@ class RobotsDownloader:
             dont_redirect=True,
             dont_retry=True,
             allow_offsite=True,
+            download_fail_on_dataloss=False,
             # Scrapy's cache keeps a 503 too, which would make the outage endless.
             dont_cache=is_retry,
             dont_merge_cookies=not step.send_credentials,
@@ -82,21 +79,27 @@ class RobotsDownloader:
             headers["Proxy-Authorization"] = cause.headers.get("Proxy-Authorization")
         return Request(step.url, NO_CALLBACK, headers=headers, meta=meta, priority=_PRIORITY)
 
-    async def _download(self, request: Request, limit: int) -> Response:
-        """Decodes the body beside Scrapy, which has no limit that cuts, and accepts half a gzip stream."""
+    async def _download(self, request: Request, limit: int) -> tuple[Response, str | None]:
+        """The response, and what broke its body.
+
+        It is decoded beside Scrapy, which has no limit that cuts, and accepts half a gzip stream.
+        """
         self._limits[request] = limit
         try:
             response = await self._crawler.engine.download_async(request)
         except StopDownload as stop:
             if request not in self._bodies or stop.response is None:
                 raise
-            if isinstance(stop.__cause__, zlib.error):
-                raise stop.__cause__ from None
-            return stop.response.replace(body=bytes(self._bodies[request].data))
+            fault = "decoding" if isinstance(stop.__cause__, zlib.error) else None
+            return stop.response.replace(body=bytes(self._bodies[request].data)), fault
         else:
-            if request in self._bodies:
-                self._bodies[request].finish()
-            return response
+            if "dataloss" in response.flags:
+                return response, "truncated"
+            try:
+                self._bodies.get(request, Body(0)).finish()
+            except zlib.error:
+                return response, "decoding"
+            return response, None
         finally:
             del self._limits[request]
             self._bodies.pop(request, None)

@@ -35,6 +35,11 @@ class WaitingRoom:
         self._arriving[ticket] = (origin, until)
         return ticket
 
+    def schedule(self, request: Request) -> None:
+        """Gives a request that has waited back to Scrapy, whose duplicate filter has seen it before."""
+        request.meta.update({_RELEASED: True, "skip_dupefilter_once": True})
+        self._crawler.engine.crawl(request)
+
     def bypassed(self, request: Request) -> float | None:
         """The time on a ticket that skipped the scheduler, as those of `engine.download_async` do."""
         found = self._arriving.pop(request, None)
@@ -76,9 +81,8 @@ class WaitingRoom:
 
     def _release(self, origin: Hashable) -> None:
         queue = self._queues[origin]
-        queue[0].meta.update({_RELEASED: True, "skip_dupefilter_once": True})
         try:
-            self._crawler.engine.crawl(queue[0])
+            self.schedule(queue[0])
         except RuntimeError:
             return  # The spider is closing, and `close` will report the request.
         queue.popleft()

@@ -1,6 +1,8 @@
 //! The envelope of saved data: `CRWL`, a version byte, a kind byte, a postcard payload, and a
 //! little-endian CRC-32 of all that.
 
+pub(crate) mod format_1;
+
 use alloc::{format, string::ToString, vec::Vec};
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 
 const MAGIC: &[u8; 4] = b"CRWL";
-const FORMAT_VERSION: u8 = 1;
+const FORMAT_VERSION: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
@@ -29,8 +31,17 @@ pub(crate) fn save(kind: Kind, value: &impl Serialize) -> Vec<u8> {
     data
 }
 
+/// For a kind that every version has written alike.
 pub(crate) fn load<'a, T: Deserialize<'a>>(kind: Kind, data: &'a [u8]) -> Result<T, Error> {
-    let refuse = |reason: &str| Error::BadSavedData(reason.to_string());
+    load_migrating::<T, T>(kind, data)
+}
+
+/// For a kind that version 1 wrote as `Old`.
+pub(crate) fn load_migrating<'a, Old, T>(kind: Kind, data: &'a [u8]) -> Result<T, Error>
+where
+    Old: Deserialize<'a> + Into<T>,
+    T: Deserialize<'a>,
+{
     if !data.starts_with(MAGIC) {
         return Err(refuse("it was not saved by crawlrules"));
     }
@@ -38,9 +49,9 @@ pub(crate) fn load<'a, T: Deserialize<'a>>(kind: Kind, data: &'a [u8]) -> Result
     else {
         return Err(refuse("it is damaged: cut short"));
     };
-    if *version != FORMAT_VERSION {
+    if !(1..=FORMAT_VERSION).contains(version) {
         return Err(refuse(&format!(
-            "it has format version {version}, and this release reads version {FORMAT_VERSION}"
+            "it has format version {version}, and this release reads up to {FORMAT_VERSION}"
         )));
     }
     if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
@@ -49,6 +60,14 @@ pub(crate) fn load<'a, T: Deserialize<'a>>(kind: Kind, data: &'a [u8]) -> Result
     if *found_kind != kind as u8 {
         return Err(refuse(&format!("it holds something other than a saved {kind:?}")));
     }
+    if *version == 1 { decode::<Old>(payload).map(Into::into) } else { decode(payload) }
+}
+
+fn refuse(reason: &str) -> Error {
+    Error::BadSavedData(reason.to_string())
+}
+
+fn decode<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T, Error> {
     match postcard::take_from_bytes(payload) {
         Ok((value, [])) => Ok(value),
         _ => Err(refuse("it is damaged: the contents are not valid")),
