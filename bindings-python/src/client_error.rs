@@ -86,7 +86,7 @@ fn describe(error: &Bound<'_, PyAny>, incidental: bool) -> PyResult<ErrorLink> {
         code: None,
         // curl_cffi has libcurl's code as `code`, and pycurl as its first argument.
         number: number(error, "errno")
-            .or_else(|| number(error, "code"))
+            .or_else(|| attribute(error, "__dict__")?.get_item("code").ok()?.extract().ok())
             .or_else(|| attribute(error, "args")?.get_item(0).ok()?.extract().ok()),
         status: status_of(error).or_else(|| status_of(&attribute(error, "response")?)),
         message: error.str().map(|text| text.to_string_lossy().into_owned()).unwrap_or_default(),

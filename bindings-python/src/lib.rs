@@ -20,8 +20,8 @@ mod native {
     use super::crawler::{Crawler, Step, Visit};
     #[pymodule_export]
     use super::parts::{
-        History, RedirectChain, RobotsCache, crawler_name, is_public_address, may_send_header, robots_url,
-        size_limit,
+        History, RedirectChain, RobotsCache, crawler_name, crawler_names, is_public_address, may_send_header,
+        robots_url, size_limit,
     };
     #[pymodule_export]
     use super::records::{Directives, Explanation, Finding, Flip, Hop, UrlStatus};

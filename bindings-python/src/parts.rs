@@ -23,6 +23,12 @@ pub fn crawler_name(agent: &str) -> PyResult<String> {
     Agent::new(agent).map(|agent| agent.name().into()).or_raise()
 }
 
+/// All the names in a User-Agent header, the likeliest first.
+#[pyfunction]
+pub fn crawler_names(agent: &str) -> PyResult<Vec<String>> {
+    Ok(Agent::new(agent).or_raise()?.names().map(Into::into).collect())
+}
+
 /// How many bytes of a response a crawler reads, after decompression.
 #[pyfunction]
 #[pyo3(signature = (agent = "Googlebot", content_type = None))]

@@ -238,3 +238,7 @@ test("a getter that shrinks an earlier argument's buffer changes nothing", () =>
   Object.defineProperty(headers, 3, { get: () => buffer.resize(0) ?? "test" });
   assert.equal(sdk.classifyResponse("https://example.com/", 200, headers).outcome, "noindex");
 });
+
+test("no refusal shows a password", () => {
+  assert.throws(() => sdk.robotsUrl("https://u:hun/ter2@host/"), /"https:\/\/\*\*\*@host\/"/);
+});

@@ -103,7 +103,9 @@ def refreshes_and_canonicals_past_100():
 def origins_past_max_origins():
     crawler = Crawler(max_origins=100)
     for number in range(100_000):
-        crawler.visit(f"https://{number}.example/").next(0)
+        visit = crawler.visit(f"https://{number}.example/")
+        visit.next(0)
+        visit.respond(0, 404)
     assert crawler.origin_count == 100
 
 

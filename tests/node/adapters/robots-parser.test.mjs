@@ -93,7 +93,12 @@ const DIFFERENCES = {
     "a",
     false,
   ],
-  "an unknown field inside a group": ["User-agent: a\nNoindex: /x\nUser-agent: b\nDisallow: /", "/a", "a", false],
+  "an unknown field inside a group": [
+    "User-agent: a\nNoindex: /x\nUser-agent: b\nDisallow: /",
+    "/a",
+    "a",
+    false,
+  ],
   "more words after a star": ["User-agent: * news\nDisallow: /", "/a", "a", false],
   "a longer field": ["User-agent: *\nDisallowed: /", "/a", "a", false],
   "an empty last group": ["User-agent: *\nDisallow: /\nUser-agent: a", "/a", "a", true],

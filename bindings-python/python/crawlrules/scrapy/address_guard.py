@@ -35,7 +35,7 @@ class AddressGuard:
         if self._has_reactor and self._wrapped is None:
             from twisted.internet import reactor
 
-            self._wrapped = reactor.installNameResolver(self)  # type: ignore[attr-defined]
+            self._wrapped = reactor.installNameResolver(self)
 
     def has_refused(self, url: str) -> bool:
         """Whether an address was withheld, which Scrapy reports as a name that does not resolve."""

@@ -17,6 +17,7 @@ class JobFile:
 
     def __init__(self, folder: str) -> None:
         self._path = Path(folder, "crawlrules.state")
+        self._path.parent.mkdir(parents=True, exist_ok=True)
 
     def write(self, spider: Spider, crawlers: dict[str, Crawler], held: list[Request]) -> list[Request]:
         """Returns the requests that cannot be saved, such as those whose callback is a lambda."""

@@ -13,7 +13,6 @@ from scrapy.crawler import Crawler as ScrapyCrawler
 from scrapy.exceptions import CloseSpider, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.utils.asyncio import sleep
-from scrapy.utils.job import job_dir
 
 from .._any_agent import agent_text
 from .._guards import PrivateAddressError
@@ -25,7 +24,7 @@ from .._native import (
     Verdict,
     Visit,
     classify_error,
-    crawler_name,
+    crawler_names,
     robots_url,
 )
 from ..names import Rule
@@ -74,7 +73,7 @@ class RobotsMiddleware:
         self._downloading: WeakKeyDictionary[Request, Visit] = WeakKeyDictionary()
         self._guard = AddressGuard(crawler)
         self._robots = RobotsDownloader(crawler, self._guard)
-        self._job_file = JobFile(folder) if (folder := job_dir(self._settings)) else None
+        self._job_file = JobFile(folder) if (folder := self._settings["JOBDIR"]) else None
         self._room = WaitingRoom(crawler)
         self._start_was_crawled = False
         self._start_refusal: str | None = None
@@ -113,7 +112,8 @@ class RobotsMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._end_visit(request)
-        if not isinstance(exception, IgnoreRequest) and self._guard.has_refused(request.url):
+        is_ours = isinstance(exception, IgnoreRequest) or request.meta.get("is_robotstxt_request")
+        if not is_ours and self._guard.has_refused(request.url):
             self._refuse_private(request)
 
     def _end_visit(self, request: Request) -> None:
@@ -122,7 +122,7 @@ class RobotsMiddleware:
             visit.cancel()
 
     def _record_failure(self, request: Request) -> None:
-        """Scrapy's retries take an error before `process_exception`. This signal is sent while it is raised."""
+        """Scrapy's retries take an error before `process_exception`. This signal comes as it is raised."""
         if visit := self._downloading.pop(request, None):
             # An error that is not the site's is refused, and leaves the pace as it is.
             with visit, contextlib.suppress(ValueError):
@@ -139,10 +139,10 @@ class RobotsMiddleware:
     def _crawler_for(self, request: Request) -> Crawler:
         sent = request.headers.get("User-Agent") or self._settings["USER_AGENT"]
         agent = agent_text(self._settings["ROBOTSTXT_USER_AGENT"] or sent or "")
-        name = crawler_name(agent)
-        if name not in self._crawlers:
-            self._crawlers[name] = Crawler(agent, self._profile)
-        return self._crawlers[name]
+        names = " ".join(crawler_names(agent))
+        if names not in self._crawlers:
+            self._crawlers[names] = Crawler(agent, self._profile)
+        return self._crawlers[names]
 
     async def _guard_redirect(self, request: Request) -> None:
         """Scrapy follows redirects by its own limits, so the core is asked only about the two ends."""
@@ -228,9 +228,9 @@ class RobotsMiddleware:
             crawlers, held = self._job_file.read(spider)
             # Rules are compiled for one profile, which the settings may since have changed.
             self._crawlers = {
-                name: crawler
-                for name, crawler in crawlers.items()
-                if crawler.profile == Crawler(name, self._profile).profile
+                names: crawler
+                for names, crawler in crawlers.items()
+                if crawler.profile == Crawler(crawler.agent, self._profile).profile
             }
             for request in held:
                 self._room.schedule(request)

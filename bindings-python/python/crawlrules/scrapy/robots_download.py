@@ -2,11 +2,12 @@
 
 import time
 import zlib
+from http import HTTPStatus
 from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
+from scrapy.exceptions import IgnoreRequest, StopDownload
 from scrapy.http import Headers, Response
 from scrapy.http.request import NO_CALLBACK
 
@@ -50,6 +51,8 @@ class RobotsDownloader:
             return None
         stats.inc_value("robotstxt/response_count")
         stats.inc_value(f"robotstxt/response_status_count/{response.status}")
+        if response.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED and request.meta.get("proxy"):
+            raise IgnoreRequest("The proxy refused the request for robots.txt (407)")
         if response.status < 200:
             visit.fail(time.time(), "protocol")
         else:
