@@ -50,7 +50,7 @@ demo: build
 		--google-ips examples/audit/google-ips.json --html build/report.html
 
 test: lint
-	cargo test --locked -p crawlrules-core -p crawlrules-cli
+	cargo test --locked -p crawlrules-core -p crawlrules-fetch -p crawlrules-site -p crawlrules-cli
 	cargo build --locked --manifest-path tests/no_std/Cargo.toml --target-dir target/no_std
 	node --test --test-reporter=dot tests/node/*.test.mjs
 	npm test --silent --prefix tests/node/adapters
@@ -58,9 +58,11 @@ test: lint
 
 lint: test-tools build
 	cargo run --locked --quiet -p crawlrules-generate -- --check
+	node bindings-node/scripts/signatures.mjs --check
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p crawlrules-core --no-default-features -- -D warnings
+	RUSTDOCFLAGS=-Dwarnings cargo doc --locked --no-deps -p crawlrules-core -p crawlrules-fetch -p crawlrules-site
 	for crate in $(SIDE_CRATES); do \
 		cargo fmt --check --manifest-path $$crate/Cargo.toml && \
 		cargo clippy --locked --manifest-path $$crate/Cargo.toml -- -D warnings || exit; \
@@ -76,8 +78,9 @@ format: .venv/test-tools node_modules/.package-lock.json
 	$(BIN)/ruff format
 	npx prettier --write --log-level=warn '**/*.{ts,mts,cts,js,mjs,cjs}'
 
-generate:
+generate: node_modules/.package-lock.json
 	cargo run --quiet -p crawlrules-generate
+	node bindings-node/scripts/signatures.mjs
 
 # BENCH takes the arguments of benches/run.py, such as BENCH="--seed 7 rust node".
 bench: .venv/test-tools build

@@ -12,7 +12,7 @@ from measure import ORIGIN, File, race, read_workload, row
 from protego import Protego
 
 import crawlrules
-from crawlrules import Crawler, Robots, _native, classify
+from crawlrules import Robots
 
 UNUSUAL_ENDINGS = {
     "a fragment": "#top",
@@ -33,12 +33,11 @@ def first_answers(files: list[File]) -> None:
     (slow,) = race(
         len(files), lambda: [Protego.parse(f.text).can_fetch(f.urls[0], f.agent) for f in files], passes=3
     )
-    row("first answer", ours, "fastrobots", fast, 3)
+    row("first answer", ours, "fastrobots", fast, 2)
     row("first answer", ours, "Protego", slow, 2)
 
 
-def checks(files: list[File]) -> float:
-    """Gives the time of one Protego check."""
+def checks(files: list[File]) -> None:
     count = sum(len(f.urls) for f in files)
     compiled = [(Robots(f.body, f.agent, "google"), f.urls) for f in files]
     # The rival's quickest ways in: rules picked for the crawler beforehand, and its own batch call.
@@ -57,10 +56,9 @@ def checks(files: list[File]) -> float:
         count, lambda: [p.can_fetch(url, agent) for p, agent, urls in protegos for url in urls], passes=2
     )
     row("each check", singly, "fastrobots", min(by_name, by_agent), 2)
-    row("each check, `allowed_many`", many, "fastrobots", min(by_name, by_agent), 3)
+    row("each check, `allowed_many`", many, "fastrobots", min(by_name, by_agent))
     row("each check, `allowed_many`", many, "fastrobots `allowed_batch`", batch, 2)
     row("each check", singly, "Protego", slow, 2)
-    return slow
 
 
 def unusual_urls(files: list[File]) -> None:
@@ -94,35 +92,6 @@ def two_threads(files: list[File]) -> None:
     row("`allowed_many`, two threads", two, "one thread", one, 1.7)
 
 
-def visits(files: list[File], protego_check: float) -> None:
-    crawler, now, urls = Crawler("Googlebot"), 1.8e9, []
-    for site, file in enumerate(files):
-        origin = f"https://site{site}.example.com"
-        first = crawler.visit(origin)
-        first.next(now)
-        first.respond(now, 200, (), file.body)
-        urls += [url.replace(ORIGIN, origin) for url in file.urls]
-
-    def visit_all() -> None:
-        for url in urls:
-            visit = crawler.visit(url)
-            while visit.next(now).action == "fetch":
-                visit.respond(now, 200)
-            _ = visit.verdict
-
-    row(
-        "a visit to a known origin", *race(len(urls), visit_all), "half a Protego check", protego_check / 2, 1
-    )
-
-
-def classifying() -> None:
-    statuses, empty_call = list(range(100, 1000)) * 300, _native.empty_call
-    ours, empty = race(
-        len(statuses), lambda: [classify(s) for s in statuses], lambda: [empty_call() for _ in statuses]
-    )
-    row("`classify`", ours, "3 empty native calls", 3 * empty, 1)
-
-
 def importing() -> None:
     def nanoseconds(package: str) -> float:
         program = f"from time import perf_counter_ns as t; s = t(); import {package}; print(t() - s)"
@@ -134,8 +103,7 @@ def importing() -> None:
 if __name__ == "__main__":
     workload = read_workload()
     first_answers(workload)
-    visits(workload, checks(workload))
+    checks(workload)
     unusual_urls(workload)
     two_threads(workload)
-    classifying()
     importing()

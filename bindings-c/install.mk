@@ -4,8 +4,8 @@ PREFIX ?= /usr/local
 CARGO ?= cargo
 
 c_version := $(shell sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)
-# The same major and minor number that build.rs writes into the shared library's name.
-c_abi := $(shell echo $(c_version) | cut -d. -f1,2)
+c_minor := $(shell echo $(c_version) | cut -d. -f1,2)
+c_abi := $(shell sed -n 's/^const ABI: u32 = \(.*\);/\1/p' bindings-c/build.rs)
 c_built := $(or $(CARGO_TARGET_DIR),target)/release
 c_root := $(DESTDIR)$(PREFIX)
 
@@ -33,7 +33,7 @@ endif
 endif
 
 # $(call c_fill,TEMPLATE,FILE UNDER lib,LINKER FLAGS)
-c_fill = sed -e 's|@VERSION@|$(c_version)|' -e 's|@ABI@|$(c_abi)|' -e 's|@STATIC@|$(c_static)|' \
+c_fill = sed -e 's|@VERSION@|$(c_version)|' -e 's|@MINOR@|$(c_minor)|' -e 's|@STATIC@|$(c_static)|' \
 	-e 's|@SHARED@|$(c_shared_path)|' -e 's|@LIBS@|$(3)|' -e 's|@SYSTEM_LIBRARIES@|$(c_system_libraries)|' \
 	-e 's|@SYSTEM_FLAGS@|$(c_system_flags)|' bindings-c/package/$(1).in > "$(c_root)/lib/$(2)" \
 	&& chmod 644 "$(c_root)/lib/$(2)"

@@ -9,6 +9,8 @@
  * - Enums are checked integers. 0 is "none".
  * - Times are Unix seconds, and always passed in.
  * - A crawlrules_str from a handle is valid until that handle is changed or freed. Any other is static.
+ * - A struct that may gain fields ends in `reserved`, which is zero. A new field takes its bytes from there,
+ *   and 0 in it means "none", so programs built before it keep working.
  * - There is no global state. Threads may share a robots or a crawler. Any other handle serves one call at
  *   a time, and answers a second with CRAWLRULES_ERROR_BUSY.
  */
@@ -337,6 +339,7 @@ typedef struct crawlrules_verdict {
    */
   uint32_t rule;
   uint32_t basis;
+  uint64_t reserved[4];
 } crawlrules_verdict;
 
 /**
@@ -359,6 +362,7 @@ typedef struct crawlrules_chain_info {
   bool public_only;
   bool send_credentials;
   size_t hop_count;
+  uint64_t reserved[4];
 } crawlrules_chain_info;
 
 /**
@@ -389,6 +393,7 @@ typedef struct crawlrules_directives {
    */
   int32_t max_video_preview;
   struct crawlrules_time unavailable_after;
+  uint64_t reserved[4];
 } crawlrules_directives;
 
 /**
@@ -413,6 +418,7 @@ typedef struct crawlrules_details {
    * Whether the response reached the crawler's size limit, so that only its start counts.
    */
   bool size_limited;
+  uint64_t reserved[4];
 } crawlrules_details;
 
 /**
@@ -421,6 +427,7 @@ typedef struct crawlrules_details {
 typedef struct crawlrules_hop {
   struct crawlrules_str url;
   struct crawlrules_details details;
+  uint64_t reserved[4];
 } crawlrules_hop;
 
 /**
@@ -445,6 +452,7 @@ typedef struct crawlrules_url_status {
    * Where it redirects. Free it with crawlrules_buffer_free.
    */
   struct crawlrules_buffer target;
+  uint64_t reserved[4];
 } crawlrules_url_status;
 
 /**
@@ -462,6 +470,7 @@ typedef struct crawlrules_finding {
    */
   struct crawlrules_str message;
   struct crawlrules_str fix;
+  uint64_t reserved[4];
 } crawlrules_finding;
 
 /**
@@ -474,6 +483,7 @@ typedef struct crawlrules_answer {
    */
   uint32_t line;
   struct crawlrules_str rule;
+  uint64_t reserved[4];
 } crawlrules_answer;
 
 /**
@@ -484,6 +494,7 @@ typedef struct crawlrules_flip {
   struct crawlrules_str agent;
   struct crawlrules_answer before;
   struct crawlrules_answer after;
+  uint64_t reserved[4];
 } crawlrules_flip;
 
 /**
@@ -503,6 +514,7 @@ typedef struct crawlrules_explanation {
    * The cause, in a few words. It is static.
    */
   struct crawlrules_str reason;
+  uint64_t reserved[4];
 } crawlrules_explanation;
 
 /**
@@ -519,6 +531,7 @@ typedef struct crawlrules_robots_info {
    * The Sitemap values, each followed by a line feed.
    */
   struct crawlrules_str sitemaps;
+  uint64_t reserved[4];
 } crawlrules_robots_info;
 
 /**
@@ -532,6 +545,7 @@ typedef struct crawlrules_cache_info {
   bool is_due;
   struct crawlrules_time due_at;
   struct crawlrules_time outage_since;
+  uint64_t reserved[4];
 } crawlrules_cache_info;
 
 /**
@@ -575,6 +589,7 @@ typedef struct crawlrules_response {
    * status standing. If the headers were cut, there is no response: report the error alone.
    */
   const struct crawlrules_error *error;
+  uint64_t reserved[4];
 } crawlrules_response;
 
 /**
@@ -610,6 +625,7 @@ typedef struct crawlrules_step {
    * When to ask again.
    */
   double until;
+  uint64_t reserved[4];
 } crawlrules_step;
 
 /**
@@ -631,6 +647,7 @@ typedef struct crawlrules_visit_info {
    * When to come back, after an outage, a server or network error, or a wait past max_wait.
    */
   struct crawlrules_time retry_at;
+  uint64_t reserved[4];
 } crawlrules_visit_info;
 
 #define CRAWLRULES_OK 0

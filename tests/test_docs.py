@@ -1,6 +1,6 @@
 """Runs the manual's Python, JavaScript and shell samples, and the quick-start examples.
 
-tests/c/test_c_docs.py runs the C and C++ samples, and the core's doctests the Rust ones.
+tests/c/test_c_docs.py runs the C and C++ samples, and the doctests of site/ the Rust ones.
 """
 
 import functools

@@ -97,11 +97,6 @@ jobs:
         with:
           manylinux: 2_28
           args: --release --locked --out dist --interpreter 3.11 3.12 3.13 3.14
-      - name: Build the command's wheel
-        uses: PyO3/maturin-action@v1
-        with:
-          manylinux: 2_28
-          args: --release --locked --out dist --manifest-path cli/Cargo.toml
 
       - uses: actions/upload-artifact@v4
         with:

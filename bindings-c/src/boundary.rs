@@ -3,7 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use crawlrules_core::{Named, Time};
+use crawlrules_core::Time;
+use crawlrules_core::bindings::Named;
 
 use crate::results::*;
 

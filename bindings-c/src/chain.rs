@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use crawlrules_core::{HttpUrl, Named, RedirectChain};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{HttpUrl, RedirectChain};
 
 use crate::boundary::*;
 use crate::crawler::CRAWLRULES_PRIVATE;
@@ -52,6 +53,7 @@ pub struct crawlrules_chain_info {
     pub public_only: bool,
     pub send_credentials: bool,
     pub hop_count: usize,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -67,6 +69,7 @@ pub unsafe extern "C" fn crawlrules_chain_get_info(
             public_only: chain.public_only(),
             send_credentials: chain.send_credentials(),
             hop_count: chain.hops().len(),
+            reserved: [0; 4],
         })
     })
 }

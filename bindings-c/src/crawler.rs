@@ -2,7 +2,8 @@
 
 use std::ffi::c_char;
 
-use crawlrules_core::{Agent, Crawler, Named, VisitOptions, limits};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{Agent, Crawler, VisitOptions, limits};
 
 use crate::boundary::*;
 use crate::results::*;
@@ -64,7 +65,7 @@ pub unsafe extern "C" fn crawlrules_visit_new(
     out: *mut *mut crawlrules_visit,
 ) -> crawlrules_result {
     create(out, || {
-        let options = VisitOptions { max_wait: Some(max_wait), private: flag(flags, CRAWLRULES_PRIVATE)? };
+        let options = VisitOptions::new(Some(max_wait), flag(flags, CRAWLRULES_PRIVATE)?)?;
         Ok(crawlrules_visit(borrow(crawler)?.0.visit_with(bytes(url, url_len)?, options)?.into()))
     })
 }

@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use crawlrules_core::{Details, History, Named};
+use crawlrules_core::History;
+use crawlrules_core::bindings::Named;
 
 use crate::boundary::*;
 use crate::results::*;
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn crawlrules_history_record(
     guard(|| {
         let target =
             optional_bytes(target, target_len)?.map(|target| String::from_utf8_lossy(target).into_owned());
-        let verdict = borrow(verdict)?.read()?.with_details(Details { target, ..Details::default() });
+        let verdict = borrow(verdict)?.read()?.with_target(target);
         take(&borrow(history)?.0)?.record(time(when)?, verdict);
         Ok(())
     })
@@ -49,6 +50,7 @@ pub struct crawlrules_url_status {
     pub fix_by: crawlrules_time,
     /// Where it redirects. Free it with crawlrules_buffer_free.
     pub target: crawlrules_buffer,
+    pub reserved: [u64; 4],
 }
 
 /// Where the URL stands at `now` if its latest verdict by then still holds or, if that is not set, as of
@@ -67,6 +69,7 @@ pub unsafe extern "C" fn crawlrules_history_status(
             since: status.since.into(),
             fix_by: status.fix_by.into(),
             target,
+            reserved: [0; 4],
         })
     })
 }

@@ -1,6 +1,7 @@
 //! Lint and diff.
 
-use crawlrules_core::{Explanation, Finding, Flip, Named};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{Explanation, Finding, Flip};
 
 use crate::boundary::*;
 use crate::results::*;
@@ -19,6 +20,7 @@ pub struct crawlrules_finding {
     /// What Google does as a result.
     pub message: crawlrules_str,
     pub fix: crawlrules_str,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -45,13 +47,14 @@ pub unsafe extern "C" fn crawlrules_lint_get(
     out: *mut crawlrules_finding,
 ) -> crawlrules_result {
     answer(out, || {
-        let Finding { line, code, severity, message, fix } = item(&borrow(lint)?.0, index)?;
+        let Finding { line, code, severity, message, fix, .. } = item(&borrow(lint)?.0, index)?;
         Ok(crawlrules_finding {
             line: *line,
             code: code.number(),
             severity: severity.number(),
             message: message.as_str().into(),
             fix: fix.as_str().into(),
+            reserved: [0; 4],
         })
     })
 }
@@ -71,11 +74,17 @@ pub struct crawlrules_answer {
     /// From 1, or 0 if no rule matched.
     pub line: u32,
     pub rule: crawlrules_str,
+    pub reserved: [u64; 4],
 }
 
 impl From<&Explanation> for crawlrules_answer {
     fn from(found: &Explanation) -> Self {
-        Self { allowed: found.allowed, line: found.line.unwrap_or(0), rule: found.rule.as_deref().into() }
+        Self {
+            allowed: found.allowed,
+            line: found.line.unwrap_or(0),
+            rule: found.rule.as_deref().into(),
+            reserved: [0; 4],
+        }
     }
 }
 
@@ -86,6 +95,7 @@ pub struct crawlrules_flip {
     pub agent: crawlrules_str,
     pub before: crawlrules_answer,
     pub after: crawlrules_answer,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -131,12 +141,13 @@ pub unsafe extern "C" fn crawlrules_diff_get(
     out: *mut crawlrules_flip,
 ) -> crawlrules_result {
     answer(out, || {
-        let Flip { url, agent, before, after } = item(&borrow(diff)?.0, index)?;
+        let Flip { url, agent, before, after, .. } = item(&borrow(diff)?.0, index)?;
         Ok(crawlrules_flip {
             url: url.as_str().into(),
             agent: agent.as_str().into(),
             before: before.into(),
             after: after.into(),
+            reserved: [0; 4],
         })
     })
 }

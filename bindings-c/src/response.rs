@@ -3,6 +3,7 @@
 use crawlrules_core::{ClientError, Error, Response};
 
 use crate::boundary::*;
+use crate::results::{CRAWLRULES_ERROR_ARGUMENT, Refusal};
 use crate::text::crawlrules_str;
 
 /// A client's error: a code with its domain or, with domain 0, a name such as "timeout" or "private_address".
@@ -44,11 +45,15 @@ pub struct crawlrules_response {
     /// Optional: whatever ended the body early. It makes a 2xx a network error, and leaves any other
     /// status standing. If the headers were cut, there is no response: report the error alone.
     pub error: *const crawlrules_error,
+    pub reserved: [u64; 4],
 }
 
 impl crawlrules_response {
     #[inline]
     pub(crate) unsafe fn with<T>(&self, work: impl FnOnce(&Response<'_>) -> Result<T, Error>) -> Attempt<T> {
+        if self.reserved != [0; 4] {
+            return Err(Refusal(CRAWLRULES_ERROR_ARGUMENT));
+        }
         let pair = |crawlrules_header { name, value }: &crawlrules_header| {
             Ok((bytes(name.data, name.len)?, array(value.data.cast(), value.len)?))
         };
@@ -57,12 +62,8 @@ impl crawlrules_response {
         let body =
             (self.body_was_read || self.body_len > 0).then(|| array(self.body, self.body_len)).transpose()?;
         let error = self.error.as_ref().map(|error| error.read()).transpose()?;
-        Ok(work(&Response {
-            status: self.status.into(),
-            headers: &headers,
-            body,
-            body_is_text: false,
-            error,
-        })?)
+        let mut response = Response::new(self.status.into()).with_headers(&headers).with_error(error);
+        response.body = body;
+        Ok(work(&response)?)
     }
 }

@@ -33,7 +33,7 @@ pub extern "C" fn crawlrules_result_message(result: crawlrules_result) -> *const
     let message = match result {
         CRAWLRULES_OK => c"success",
         CRAWLRULES_ERROR_NULL => c"a pointer that must not be NULL is NULL",
-        CRAWLRULES_ERROR_ARGUMENT => c"an argument is out of range: an empty or overlong crawler name, a negative wait, a bad address or a length",
+        CRAWLRULES_ERROR_ARGUMENT => c"an argument is out of range: an empty or overlong crawler name, a negative wait, a bad address or length, or a response that was not zeroed",
         CRAWLRULES_ERROR_ENUM => c"an enum or flag has no such value",
         CRAWLRULES_ERROR_NOT_UTF8 => c"a name is not UTF-8",
         CRAWLRULES_ERROR_TIME => c"a time is NaN or infinite",

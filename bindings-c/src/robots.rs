@@ -2,7 +2,8 @@
 
 use std::ffi::c_char;
 
-use crawlrules_core::{Named, Robots};
+use crawlrules_core::Robots;
+use crawlrules_core::bindings::Named;
 
 use crate::boundary::*;
 use crate::results::*;
@@ -54,6 +55,7 @@ pub struct crawlrules_explanation {
     pub rule: crawlrules_buffer,
     /// The cause, in a few words. It is static.
     pub reason: crawlrules_str,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -71,6 +73,7 @@ pub unsafe extern "C" fn crawlrules_robots_explain(
             line: found.line.unwrap_or(0),
             rule,
             reason: found.reason.into(),
+            reserved: [0; 4],
         })
     })
 }
@@ -84,6 +87,7 @@ pub struct crawlrules_robots_info {
     pub crawl_delay: crawlrules_time,
     /// The Sitemap values, each followed by a line feed.
     pub sitemaps: crawlrules_str,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -98,6 +102,7 @@ pub unsafe extern "C" fn crawlrules_robots_get_info(
             rule_count: robots.rule_count(),
             crawl_delay: robots.crawl_delay().into(),
             sitemaps: robots.sitemap_lines().into(),
+            reserved: [0; 4],
         })
     })
 }

@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use crawlrules_core::{Named, RobotsCache};
+use crawlrules_core::RobotsCache;
+use crawlrules_core::bindings::Named;
 
 use crate::boundary::*;
 use crate::response::{crawlrules_error, crawlrules_response};
@@ -35,6 +36,7 @@ pub struct crawlrules_cache_info {
     pub is_due: bool,
     pub due_at: crawlrules_time,
     pub outage_since: crawlrules_time,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -50,6 +52,7 @@ pub unsafe extern "C" fn crawlrules_cache_get_info(
             phase: cache.phase(now).number(),
             due_at: cache.due_at().into(),
             outage_since: cache.outage_since().into(),
+            reserved: [0; 4],
         })
     })
 }

@@ -2,7 +2,8 @@
 
 use std::ffi::c_char;
 
-use crawlrules_core::{Agent, ENUMS, Time};
+use crawlrules_core::bindings::ENUMS;
+use crawlrules_core::{Agent, Time};
 
 use crate::boundary::*;
 use crate::results::*;
@@ -141,7 +142,10 @@ pub unsafe extern "C" fn crawlrules_is_public_address(
     out: *mut bool,
 ) -> crawlrules_result {
     answer(out, || {
-        Ok(crawlrules_core::is_public_address(crawlrules_core::parse_address(utf8(address, address_len)?)?))
+        Ok(crawlrules_core::is_public_address(crawlrules_core::bindings::parse_address(utf8(
+            address,
+            address_len,
+        )?)?))
     })
 }
 

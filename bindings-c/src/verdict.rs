@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::sync::LazyLock;
 
-use crawlrules_core::{Agent, Directives, Hop, HttpUrl, Named, Rule, Verdict};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{Agent, Directives, Hop, HttpUrl, Rule, Verdict};
 
 use crate::boundary::*;
 use crate::response::{crawlrules_error, crawlrules_response};
@@ -25,6 +26,7 @@ pub struct crawlrules_verdict {
     /// crawlrules_meaning gives its explanation, and crawlrules_label its Search Console wording.
     pub rule: u32,
     pub basis: u32,
+    pub reserved: [u64; 4],
 }
 
 impl From<&Verdict> for crawlrules_verdict {
@@ -39,6 +41,7 @@ impl From<&Verdict> for crawlrules_verdict {
             failure: verdict.failure().map_or(0, Named::number),
             rule: verdict.rule().number(),
             basis: verdict.basis().number(),
+            reserved: [0; 4],
         }
     }
 }
@@ -70,6 +73,7 @@ pub struct crawlrules_directives {
     /// In seconds, likewise.
     pub max_video_preview: i32,
     pub unavailable_after: crawlrules_time,
+    pub reserved: [u64; 4],
 }
 
 pub const CRAWLRULES_NOT_STATED: i32 = -2;
@@ -89,6 +93,7 @@ impl From<Directives> for crawlrules_directives {
             max_image_preview: directives.max_image_preview.map_or(0, Named::number),
             max_video_preview: directives.max_video_preview.unwrap_or(CRAWLRULES_NOT_STATED),
             unavailable_after: directives.unavailable_after.into(),
+            reserved: [0; 4],
         }
     }
 }
@@ -106,6 +111,7 @@ pub struct crawlrules_details {
     pub directives: crawlrules_directives,
     /// Whether the response reached the crawler's size limit, so that only its start counts.
     pub size_limited: bool,
+    pub reserved: [u64; 4],
 }
 
 impl From<Option<&Verdict>> for crawlrules_details {
@@ -119,6 +125,7 @@ impl From<Option<&Verdict>> for crawlrules_details {
             canonical_url: details.canonical_url.as_deref().into(),
             directives: details.directives.into(),
             size_limited: details.size_limited,
+            reserved: [0; 4],
         }
     }
 }
@@ -128,11 +135,12 @@ impl From<Option<&Verdict>> for crawlrules_details {
 pub struct crawlrules_hop {
     pub url: crawlrules_str,
     pub details: crawlrules_details,
+    pub reserved: [u64; 4],
 }
 
 impl From<&Hop> for crawlrules_hop {
     fn from(hop: &Hop) -> Self {
-        Self { url: hop.url.as_str().into(), details: Some(&hop.verdict).into() }
+        Self { url: hop.url.as_str().into(), details: Some(&hop.verdict).into(), reserved: [0; 4] }
     }
 }
 

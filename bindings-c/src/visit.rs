@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use crawlrules_core::{Action, Named, Step, Visit};
+use crawlrules_core::bindings::{Action, Named};
+use crawlrules_core::{Step, Visit};
 
 use crate::boundary::*;
 use crate::response::{crawlrules_error, crawlrules_response};
@@ -31,6 +32,7 @@ pub struct crawlrules_step {
     pub reason: u32,
     /// When to ask again.
     pub until: f64,
+    pub reserved: [u64; 4],
 }
 
 impl From<Step<'_>> for crawlrules_step {
@@ -44,6 +46,7 @@ impl From<Step<'_>> for crawlrules_step {
             send_credentials: false,
             reason: 0,
             until: 0.0,
+            reserved: [0; 4],
         };
         match step {
             Step::Done => done,
@@ -120,6 +123,7 @@ pub struct crawlrules_visit_info {
     pub hop_count: usize,
     /// When to come back, after an outage, a server or network error, or a wait past max_wait.
     pub retry_at: crawlrules_time,
+    pub reserved: [u64; 4],
 }
 
 #[unsafe(no_mangle)]
@@ -136,6 +140,7 @@ pub unsafe extern "C" fn crawlrules_visit_get_info(
             details: visit.verdict().into(),
             hop_count: visit.hops().len(),
             retry_at: visit.retry_at().into(),
+            reserved: [0; 4],
         })
     })
 }

@@ -1,7 +1,8 @@
 /** JavaScript arguments as the addon takes them. */
 
 import type { ErrorDomain } from "./names.js";
-import { constants, type Text } from "./native.js";
+import { native } from "./native.js";
+import type { DescribedError, Received, Text } from "./signatures.js";
 
 /** A thrown error, a client's code such as "ENOTFOUND", a failure's name, or a numeric code with its domain. */
 export type ClientError = unknown;
@@ -22,16 +23,15 @@ export function checked<Options extends object>(options: Options | undefined): P
 }
 
 /** @internal */
-export function listOf<Item>(items: Iterable<Item>): readonly Item[] {
+export function listOf<Item>(items: Iterable<Item>): Item[] {
   if (typeof items === "string" || typeof items?.[Symbol.iterator] !== "function") {
     throw new TypeError("expected an array or other iterable");
   }
   return Array.isArray(items) ? items : [...items];
 }
 
-/** @internal Names and values in turn. */
-export function flatHeaders(headers: HeadersInput | null | undefined): Text[] | undefined {
-  if (headers === undefined || headers === null) return undefined;
+/** Names and values in turn. */
+function flatHeaders(headers: HeadersInput): Text[] {
   if (typeof headers !== "object") throw new TypeError("expected headers as pairs or an object");
   if (Array.isArray(headers) && headers.length % 2 === 0 && typeof headers[0] === "string") return headers;
   const flat: Text[] = [];
@@ -42,7 +42,17 @@ export function flatHeaders(headers: HeadersInput | null | undefined): Text[] | 
       if (value !== undefined) flat.push(pair[0], typeof value === "number" ? String(value) : value);
     }
   }
-  return flat.length > 0 ? flat : undefined;
+  return flat;
+}
+
+/** @internal */
+export function received(
+  status: number,
+  headers?: HeadersInput | null,
+  body?: Text | null,
+  error?: ClientError,
+): Received {
+  return [status, flatHeaders(headers ?? []), body ?? null, error == null ? null : describeError(error)];
 }
 
 interface Thrown {
@@ -56,32 +66,30 @@ interface Thrown {
   response?: { status?: unknown; statusCode?: unknown };
 }
 
-const text = (value: unknown): string | undefined =>
-  typeof value === "string" ? Buffer.from(value).toString() : undefined;
+const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
-/** @internal For the core's table: "=" and a name, or a code or an error and its causes as JSON. */
-export function describeError(error: ClientError, domain?: ErrorDomain): string {
-  if (typeof error === "string") return `=${error}`;
+/** @internal For the core's table of clients' errors. */
+export function describeError(error: ClientError, domain?: ErrorDomain): DescribedError {
+  if (typeof error === "string") return { name: error };
   if (typeof error === "number") {
     if (domain === undefined)
       throw new TypeError('a numeric code needs its domain: "curl", "errno" or "getaddrinfo"');
-    return JSON.stringify({ code: [domain, error] });
+    return { code: [domain, error] };
   }
   if (typeof error !== "object" || error === null)
     throw new TypeError("expected an error, an error's name or a code");
   // A Set visits what is added while it is walked, and a cycle only once.
   const errors = new Set<Thrown>([error]);
   for (const { cause, errors: members } of errors) {
-    for (const inner of [cause, ...(Array.isArray(members) ? members.slice(0, constants.errorLinks) : [])]) {
-      if (typeof inner === "object" && inner !== null && errors.size < constants.errorLinks)
-        errors.add(inner);
+    for (const inner of [cause, ...(Array.isArray(members) ? members.slice(0, native.ERROR_LINKS) : [])]) {
+      if (typeof inner === "object" && inner !== null && errors.size < native.ERROR_LINKS) errors.add(inner);
     }
   }
   const chain = [...errors].map(({ name, code, message, status, statusCode, response }) => ({
-    classes: [text(name) ?? "Object"],
+    name: text(name) ?? "Object",
     code: text(code),
     message: text(message) ?? "",
-    status: [status, statusCode, response?.status, response?.statusCode].find(Number.isSafeInteger),
+    status: [status, statusCode, response?.status, response?.statusCode].find(Number.isSafeInteger) as number,
   }));
-  return JSON.stringify({ chain });
+  return { chain };
 }

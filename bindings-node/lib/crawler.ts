@@ -1,11 +1,10 @@
 /** Crawlers, visits and their steps. Times are Unix milliseconds, as Date.now() gives them. */
 
-import { checked, type ClientError, describeError, flatHeaders, type HeadersInput } from "./arguments.js";
+import { checked, type ClientError, describeError, type HeadersInput, received } from "./arguments.js";
 import type { ErrorDomain, FetchKind, Phase, Profile, WaitReason } from "./names.js";
-import { type Handle, native, own, type Text } from "./native.js";
-import { type Hop, unpackHops, unpackIfAny, type Verdict } from "./verdict.js";
-
-const { visitNew, visitNext, visitFetchUrl, visitRespond, visitVerdict } = native;
+import { adopt, native, Owner } from "./native.js";
+import type { Hop, Text, Verdict } from "./signatures.js";
+import { frozen, frozenHops } from "./verdict.js";
 
 export interface CrawlerOptions {
   /** By default, Google's crawlers get "google" and others "rfc9309". */
@@ -47,104 +46,75 @@ export interface WaitStep {
 /** What a visit needs next. */
 export type Step = FetchStep | WaitStep | { readonly action: "done" };
 
-const INTERNAL = Symbol("internal");
-const DONE: Step = Object.freeze({ action: "done" });
-
 /** Remembers each origin's robots.txt and each host's pace, for any number of visits at once. */
-export class Crawler {
-  #handle: Handle<"crawler">;
-
+export class Crawler extends Owner<"Crawler"> {
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(agent: string = "Googlebot", options?: CrawlerOptions) {
     const { profile, maxOrigins, maxBytes } = checked(options);
-    this.#handle = own(this, native.crawlerNew(agent, profile, maxOrigins, maxBytes));
+    super(native.crawlerNew(agent, profile, maxOrigins, maxBytes));
   }
 
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): Crawler {
-    const crawler = new Crawler();
-    crawler.#handle = own(crawler, native.crawlerLoad(data));
-    return crawler;
+    return adopt(Crawler, native.crawlerLoad(data));
   }
 
   /** Everything that the crawler remembers. */
   save(): Uint8Array {
-    return native.crawlerSave(this.#handle);
+    return native.crawlerSave(this.handle);
   }
 
   /** Starts a visit to a full http or https URL. */
   visit(url: Text, options?: VisitOptions): Visit {
-    const { maxWait, private: isPrivate = false } = checked(options);
-    return new Visit(INTERNAL, visitNew(this.#handle, url, maxWait, isPrivate));
+    const { maxWait = null, private: isPrivate = false } = checked(options);
+    return adopt(Visit, native.visitNew(this.handle, url, maxWait, isPrivate));
   }
 
   /** Which robots.txt rules are in force for a URL's origin. */
   phase(now: number, url: Text): Phase {
-    return native.crawlerPhase(this.#handle, now, url);
+    return native.crawlerPhase(this.handle, now, url);
   }
 
   /** The robots.txt state of a URL's origin and the pace of its host, for workers that share a store. */
   saveOrigin(url: Text): Uint8Array {
-    return native.crawlerSaveOrigin(this.#handle, url);
+    return native.crawlerSaveOrigin(this.handle, url);
   }
 
   /** Replaces what this crawler knows of one origin with what `saveOrigin` wrote. */
   loadOrigin(data: Uint8Array): void {
-    native.crawlerLoadOrigin(this.#handle, data);
-  }
-
-  get #facts(): { agent: string; profile: Profile; originCount: number } {
-    return JSON.parse(native.crawlerFacts(this.#handle));
+    native.crawlerLoadOrigin(this.handle, data);
   }
 
   /** The name that robots.txt groups are matched against. */
   get agent(): string {
-    return this.#facts.agent;
+    return native.crawlerFacts(this.handle).agent;
   }
 
   get profile(): Profile {
-    return this.#facts.profile;
+    return native.crawlerFacts(this.handle).profile;
   }
 
   /** How many origins it remembers now. */
   get originCount(): number {
-    return this.#facts.originCount;
+    return native.crawlerFacts(this.handle).originCount;
   }
 }
 
 /** One URL's way to a verdict: robots.txt when it is due, then the page and each hop. `Crawler.visit` makes one. */
-export class Visit {
-  readonly #handle: Handle<"visit">;
-
-  /** @internal */
-  constructor(key: symbol, handle: Handle<"visit">) {
-    if (key !== INTERNAL) throw new TypeError("start a visit with crawler.visit(url)");
-    this.#handle = own(this, handle);
-  }
-
+export class Visit extends Owner<"Visit"> {
   /** Reads what `save` wrote, in any language. */
   static load(data: Uint8Array): Visit {
-    return new Visit(INTERNAL, native.visitLoad(data));
+    return adopt(Visit, native.visitLoad(data));
   }
 
   /** A finished visit as bytes. */
   save(): Uint8Array {
-    return native.visitSave(this.#handle);
+    return native.visitSave(this.handle);
   }
 
   /** What to do now. Asking again before a fetch is answered gives the same fetch. */
   next(now: number): Step {
-    const packed = visitNext(this.#handle, now);
-    if (packed === 0) return DONE;
-    if (typeof packed === "string") return JSON.parse(packed);
-    return {
-      action: "fetch",
-      url: visitFetchUrl(this.#handle, now),
-      kind: packed & 4 ? "robots" : "page",
-      maxBytes: packed >>> 3,
-      publicOnly: (packed & 2) !== 0,
-      sendCredentials: (packed & 1) !== 0,
-    };
+    return native.visitNext(this.handle, now) as Step;
   }
 
   /**
@@ -158,59 +128,51 @@ export class Visit {
     body?: Text | null,
     options?: { error?: ClientError },
   ): void {
-    const { error } = checked(options);
-    visitRespond(
-      this.#handle,
-      now,
-      status,
-      flatHeaders(headers),
-      body,
-      error == null ? undefined : describeError(error),
-    );
+    native.visitRespond(this.handle, now, received(status, headers, body, checked(options).error));
   }
 
   /** Reports that the current fetch got no response. It takes what `classifyError` takes. */
   fail(now: number, error: ClientError, domain?: ErrorDomain): void {
-    native.visitFail(this.#handle, now, describeError(error, domain));
+    native.visitFail(this.handle, now, describeError(error, domain));
   }
 
   /** Ends the visit with no verdict, and lets another fetch robots.txt at once. A finished visit stays as it is. */
   cancel(): void {
-    native.visitCancel(this.#handle);
+    native.visitCancel(this.handle);
   }
 
   get done(): boolean {
-    return native.visitDone(this.#handle);
+    return native.visitFacts(this.handle).done;
   }
 
   /** The verdict on `finalUrl`. It is null until the end, after `cancel`, and past `maxWait`. */
   get verdict(): Verdict | null {
-    return unpackIfAny(visitVerdict(this.#handle, false));
+    return frozen(native.visitVerdict(this.handle));
   }
 
   /** The verdict on the first URL itself, which is what its History takes. */
   get ownVerdict(): Verdict | null {
-    return unpackIfAny(visitVerdict(this.#handle, true));
+    return frozen(native.visitOwnVerdict(this.handle));
   }
 
   /** The URL that was asked for, normalised. */
   get url(): string {
-    return native.visitUrl(this.#handle, false);
+    return native.visitFacts(this.handle).url;
   }
 
   /** The URL that the visit has reached. */
   get finalUrl(): string {
-    return native.visitUrl(this.#handle, true);
+    return native.visitFacts(this.handle).finalUrl;
   }
 
   /** The redirects followed. */
   get hops(): Hop[] {
-    return unpackHops(native.visitHops(this.#handle));
+    return frozenHops(native.visitHops(this.handle));
   }
 
   /** When to come back, after an outage, a server or network error, or a wait past `maxWait`. */
   get retryAt(): number | null {
-    return native.visitRetryAt(this.#handle);
+    return native.visitFacts(this.handle).retryAt;
   }
 
   toJSON(): Pick<Visit, "url" | "finalUrl" | "done" | "verdict" | "hops" | "retryAt"> {

@@ -7,8 +7,9 @@ import { type Client, fetchClient, type FetchLike } from "./client.js";
 import { Crawler, type FetchStep, type Visit, type VisitOptions } from "./crawler.js";
 import { type Exchange, exchange, LONGEST_TIMER } from "./exchange.js";
 import type { Profile } from "./names.js";
-import { constants, type Text } from "./native.js";
+import { native } from "./native.js";
 import { crawlerName, maySendHeader } from "./parts.js";
+import type { Text } from "./signatures.js";
 import { classifyError } from "./verdict.js";
 
 export interface FetcherOptions extends VisitOptions {
@@ -44,7 +45,7 @@ export interface PageRequest {
 function headersFor({ kind, sendCredentials }: FetchStep, ...sources: Iterable<[string, string]>[]) {
   const all = sources.flatMap((source) => [...source]);
   const fitting = all.filter(([name]) => maySendHeader(name, kind, sendCredentials));
-  return { "user-agent": constants.userAgent, ...Object.fromEntries(fitting) };
+  return { "user-agent": native.USER_AGENT, ...Object.fromEntries(fitting) };
 }
 
 /** fetch refuses a URL that holds a user name or password, so they move to the header that they stand for. */
@@ -99,7 +100,7 @@ export class Fetcher {
   readonly #visitOptions: VisitOptions;
 
   constructor(agent: string | undefined, defaultAgent: string, options: FetcherOptions) {
-    const { timeout = constants.timeout, maxWait = constants.maxWait } = options;
+    const { timeout = native.DEFAULT_TIMEOUT, maxWait = native.DEFAULT_MAX_WAIT } = options;
     if (!(timeout > 0)) throw new RangeError(`timeout must be more than 0 milliseconds, not ${timeout}`);
     this.crawler = crawlerFor(agent, defaultAgent, options);
     this.#client = clientFor(options);

@@ -4,7 +4,7 @@ import { checked } from "./arguments.js";
 import type { Crawler, Visit } from "./crawler.js";
 import type { Exchange } from "./exchange.js";
 import { Fetcher, type FetcherOptions } from "./fetcher.js";
-import { constants } from "./native.js";
+import { native } from "./native.js";
 import { sizeLimit } from "./parts.js";
 
 export interface PoliteFetchOptions extends FetcherOptions {
@@ -79,7 +79,7 @@ function toResponse(visit: Visit, url: string, head: NonNullable<Exchange["head"
  */
 export function politeFetch(options?: PoliteFetchOptions): PoliteFetch {
   const { agent, maxBytes: givenLimit, ...settings } = checked(options);
-  const userAgent = new Headers(settings.headers).get("user-agent") || constants.userAgent;
+  const userAgent = new Headers(settings.headers).get("user-agent") || native.USER_AGENT;
   const fetcher = new Fetcher(agent, userAgent, settings);
   const maxBytes = givenLimit ?? sizeLimit(fetcher.crawler.agent);
   if (!(maxBytes >= 0)) throw new RangeError(`maxBytes must be zero or more, not ${maxBytes}`);

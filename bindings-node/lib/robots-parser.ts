@@ -1,11 +1,8 @@
 /** Stands in for the npm package robots-parser. docs/node-clients.md lists where the answers differ. */
 
-import { Compiled } from "./compiled.js";
-import { type Handle, native, type Text } from "./native.js";
-
-// The addon is called directly, because a Robots object between would slow each check.
-const { robotsAllowed, robotsLine } = native;
-type Robots = Handle<"robots">;
+import { native } from "./native.js";
+import { Robots } from "./robots.js";
+import type { Text } from "./signatures.js";
 
 /** Gives relative URLs one origin of their own. RFC 6761 §6.4 reserves the name. */
 const RELATIVE_BASE = "http://relative.invalid/";
@@ -30,9 +27,7 @@ class RobotsFile implements robotsParser.Robot {
   readonly #body: Text;
   /** A URL that starts with this text is on the file's origin, which saves parsing it. */
   readonly #prefix: string | undefined;
-  #lastAgent: string | undefined;
-  #last: Compiled | undefined;
-  #byAgent: Map<string, Compiled> | undefined;
+  readonly #byAgent = new Map<string, Robots>();
 
   constructor(url: string | URL, contents?: Text | null) {
     this.#url = url;
@@ -42,17 +37,19 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   /** The file is compiled for each crawler when that crawler first asks. */
-  #compiled(ua?: string): Compiled {
+  #compiled(ua?: string): Robots {
     const agent = ua || "*";
-    if (agent === this.#lastAgent) return this.#last!;
-    const robots = this.#byAgent?.get(agent) ?? Compiled.of(this.#body, agent.trim() || "*", null, false);
-    if (this.#last !== undefined) (this.#byAgent ??= new Map()).set(this.#lastAgent!, this.#last);
-    if (this.#byAgent !== undefined && this.#byAgent.size > MOST_AGENTS) {
-      for (const older of this.#byAgent.values()) if (older !== robots) older.free();
-      this.#byAgent.clear();
+    let robots = this.#byAgent.get(agent);
+    if (robots === undefined) {
+      if (this.#byAgent.size === MOST_AGENTS) this[Symbol.dispose]();
+      this.#byAgent.set(agent, (robots = new Robots(this.#body, agent.trim() || "*")));
     }
-    this.#lastAgent = agent;
-    return (this.#last = robots);
+    return robots;
+  }
+
+  [Symbol.dispose](): void {
+    for (const robots of this.#byAgent.values()) robots[Symbol.dispose]();
+    this.#byAgent.clear();
   }
 
   #ask<Answer>(question: (robots: Robots, url: string) => Answer, url: string | URL, ua?: string) {
@@ -60,7 +57,7 @@ class RobotsFile implements robotsParser.Robot {
     // V8 runs startsWith a character at a time, which here takes a fifth of a check.
     if (this.#prefix !== undefined && typeof url === "string" && url.indexOf(this.#prefix) === 0) {
       try {
-        return question(robots.handle, url);
+        return question(robots, url);
       } catch {
         // Parsing may mend it, as it does a lone surrogate.
       }
@@ -68,7 +65,7 @@ class RobotsFile implements robotsParser.Robot {
     const parsed = parseUrl(url);
     if (parsed === undefined || parsed.origin !== parseUrl(this.#url)?.origin) return undefined;
     try {
-      return question(robots.handle, parsed.path);
+      return question(robots, parsed.path);
     } catch {
       // The original has no error for a URL that it cannot judge.
       return undefined;
@@ -76,7 +73,7 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   isAllowed(url: string | URL, ua?: string): boolean | undefined {
-    return this.#ask(robotsAllowed, url, ua);
+    return this.#ask((robots, path) => robots.allowed(path), url, ua);
   }
 
   isDisallowed(url: string | URL, ua?: string): boolean {
@@ -84,24 +81,24 @@ class RobotsFile implements robotsParser.Robot {
   }
 
   getMatchingLineNumber(url: string | URL, ua?: string): number {
-    return this.#ask(robotsLine, url, ua) || -1;
+    return this.#ask((robots, path) => robots.explain(path).line, url, ua) ?? -1;
   }
 
   getCrawlDelay(ua?: string): number | undefined {
-    return JSON.parse(native.robotsFacts(this.#compiled(ua).handle)).crawlDelay ?? undefined;
+    return this.#compiled(ua).crawlDelay ?? undefined;
   }
 
   getSitemaps(): string[] {
-    return JSON.parse(native.robotsFacts(this.#compiled().handle)).sitemaps;
+    return this.#compiled().sitemaps;
   }
 
   getPreferredHost(): string | null {
-    return JSON.parse(native.extras(this.#body, "*")).host?.toLowerCase() ?? null;
+    return native.preferredHost(this.#body)?.toLowerCase() ?? null;
   }
 }
 
 /** Reads the robots.txt file that was found at `url`. */
-function robotsParser(url: string | URL, contents?: Text | null): robotsParser.Robot {
+function robotsParser(url: string | URL, contents?: Text | null): robotsParser.Robot & Disposable {
   return new RobotsFile(url, contents);
 }
 

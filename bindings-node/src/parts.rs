@@ -1,201 +1,213 @@
 //! The parts of a visit alone.
 
 use crawlrules_core as core;
-use crawlrules_core::{Agent, FetchKind, History, HttpUrl, Named, RedirectChain, RobotsCache};
+use crawlrules_core::bindings::parse_address;
+use crawlrules_core::{
+    Agent, Canonical, FetchKind, History, HttpUrl, Phase, Profile, RedirectChain, Robots, RobotsCache,
+    UrlState,
+};
 use napi::bindgen_prelude::Buffer;
 use napi::{Env, Result};
 use napi_derive::napi;
-use serde_json::json;
 
-use crate::arguments::{Number, client_error, from_json, named, with_response};
-use crate::handles::{Held, keep};
-use crate::results::{OrThrow, Packed, hops_json, pack, to_json};
+use crate::errors::OrThrow;
+use crate::handles::Handle;
+use crate::response::{DescribedError, Received};
+use crate::robots;
 use crate::text::Text;
+use crate::values::{Millis, Name, Whole, millis};
+use crate::verdict::{Hop, Verdict, VerdictParts};
+
+#[napi(object, object_from_js = false)]
+pub struct ChainFacts {
+    pub url: String,
+    pub canonical: Name<Canonical>,
+    pub public_only: bool,
+    pub send_credentials: bool,
+}
+
+#[napi(object, object_from_js = false, use_nullable = true)]
+pub struct CacheFacts {
+    pub due_at: Option<f64>,
+    pub outage_since: Option<f64>,
+}
+
+/// Where a URL stands in the index at one moment.
+#[napi(object, object_from_js = false, use_nullable = true)]
+pub struct UrlStatus {
+    pub state: Name<UrlState>,
+    pub since: Option<f64>,
+    /// When errors drop it, or a temporary redirect becomes permanent, unless it is fixed first.
+    pub fix_by: Option<f64>,
+    /// Where it redirects.
+    pub target: Option<String>,
+}
 
 #[napi(catch_unwind)]
-pub fn robots_url(env: &Env, url: Text<'_>) -> Result<String> {
+pub fn robots_url(env: &Env, url: Text) -> Result<String> {
     core::robots_url(url).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn crawler_name(env: &Env, agent: Text<'_>) -> Result<String> {
-    Agent::new(agent.as_str(env)?).map(|agent| agent.name().into()).or_throw(env)
+pub fn crawler_name(env: &Env, agent: Text) -> Result<String> {
+    Ok(Agent::new(agent.as_str(env)?).or_throw(env)?.name().into())
 }
 
 #[napi(catch_unwind)]
-pub fn size_limit(env: &Env, agent: Text<'_>, content_type: Option<Text<'_>>) -> Result<u32> {
-    Ok(Agent::new(agent.as_str(env)?).or_throw(env)?.size_limit(content_type.as_ref().map(Text::as_ref))
-        as u32)
+pub fn size_limit(env: &Env, agent: Text, content_type: Option<Text>) -> Result<u32> {
+    let agent = Agent::new(agent.as_str(env)?).or_throw(env)?;
+    Ok(agent.size_limit(content_type.as_ref().map(Text::as_ref)) as u32)
 }
 
 #[napi(catch_unwind)]
-pub fn is_public_address(env: &Env, address: Text<'_>) -> Result<bool> {
-    core::parse_address(address.as_str(env)?).map(core::is_public_address).or_throw(env)
+pub fn is_public_address(env: &Env, address: Text) -> Result<bool> {
+    parse_address(address.as_str(env)?).map(core::is_public_address).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn may_send_header(env: &Env, name: Text<'_>, kind: Text<'_>, send_credentials: bool) -> Result<bool> {
-    let kind = FetchKind::from_name(kind.as_str(env)?).or_throw(env)?;
-    Ok(core::may_send_header(name, kind, send_credentials))
+pub fn may_send_header(name: Text, kind: Name<FetchKind>, send_credentials: bool) -> bool {
+    core::may_send_header(name, kind.0, send_credentials)
 }
 
 #[napi(catch_unwind)]
-pub fn chain_new(env: &Env, url: Text<'_>, kind: Option<Text<'_>>, private: bool) -> Result<u32> {
-    let chain =
-        RedirectChain::new(HttpUrl::parse(url).or_throw(env)?, named(env, kind)?.unwrap_or(FetchKind::Page));
-    keep(env, chain.starting_private(private), 0)
+pub fn chain_new(
+    env: &Env,
+    url: Text,
+    kind: Name<FetchKind>,
+    is_private: bool,
+) -> Result<Handle<RedirectChain>> {
+    Ok(Handle::new(
+        RedirectChain::new(HttpUrl::parse(url).or_throw(env)?, kind.0).starting_private(is_private),
+        0,
+    ))
 }
 
 #[napi(catch_unwind)]
 pub fn chain_follow(
     env: &Env,
-    chain: Held<RedirectChain>,
-    status: Number,
-    location: Option<Text<'_>>,
-) -> Result<Packed> {
-    let mut chain = chain.borrow_mut();
+    chain: Handle<RedirectChain>,
+    status: Whole,
+    location: Option<Text>,
+) -> Result<Verdict> {
     let location = location.as_ref().map(Text::as_header);
-    Ok(pack(Some(&chain.follow(status.whole(env)?, location.as_deref()).or_throw(env)?)))
+    Ok((&chain.borrow_mut().follow(status.0, location.as_deref()).or_throw(env)?).into())
 }
 
 #[napi(catch_unwind)]
-pub fn chain_url(chain: Held<RedirectChain>) -> String {
+pub fn chain_facts(chain: Handle<RedirectChain>) -> ChainFacts {
     let chain = chain.borrow();
-    chain.url().to_string()
+    let (public_only, send_credentials) = (chain.public_only(), chain.send_credentials());
+    ChainFacts {
+        url: chain.url().to_string(),
+        canonical: Name(chain.canonical()),
+        public_only,
+        send_credentials,
+    }
 }
 
 #[napi(catch_unwind)]
-pub fn chain_facts(chain: Held<RedirectChain>) -> String {
-    let chain = chain.borrow();
-    json!({"canonical": chain.canonical(), "publicOnly": chain.public_only(), "sendCredentials": chain.send_credentials()}).to_string()
+pub fn chain_hops(chain: Handle<RedirectChain>) -> Vec<Hop> {
+    chain.borrow().hops().iter().map(Into::into).collect()
 }
 
 #[napi(catch_unwind)]
-pub fn chain_hops(chain: Held<RedirectChain>) -> String {
-    let chain = chain.borrow();
-    hops_json(chain.hops())
+pub fn chain_save(chain: Handle<RedirectChain>) -> Buffer {
+    chain.borrow().save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn chain_save(chain: Held<RedirectChain>) -> Buffer {
-    let chain = chain.borrow();
-    chain.save().into()
+pub fn chain_load(env: &Env, data: Text) -> Result<Handle<RedirectChain>> {
+    Ok(Handle::new(RedirectChain::load(data.as_ref()).or_throw(env)?, data.as_ref().len()))
 }
 
 #[napi(catch_unwind)]
-pub fn chain_load(env: &Env, data: Text<'_>) -> Result<u32> {
-    keep(env, RedirectChain::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
+pub fn cache_new(env: &Env, agent: Text, profile: Option<Name<Profile>>) -> Result<Handle<RobotsCache>> {
+    Ok(Handle::new(RobotsCache::new(agent.as_str(env)?, profile.map(|profile| profile.0)).or_throw(env)?, 0))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_new(env: &Env, agent: Text<'_>, profile: Option<Text<'_>>) -> Result<u32> {
-    keep(env, RobotsCache::new(agent.as_str(env)?, named(env, profile)?).or_throw(env)?, 0)
+pub fn cache_is_due(cache: Handle<RobotsCache>, now: Millis) -> bool {
+    cache.borrow_mut().is_due(now.0)
 }
 
 #[napi(catch_unwind)]
-pub fn cache_is_due(env: &Env, cache: Held<RobotsCache>, now: Number) -> Result<bool> {
-    let mut cache = cache.borrow_mut();
-    Ok(cache.is_due(now.time(env)?))
+pub fn cache_respond(env: &Env, cache: Handle<RobotsCache>, now: Millis, response: Received) -> Result<()> {
+    response.with(env, |response| cache.borrow_mut().respond(now.0, response))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_respond(
+pub fn cache_fail(env: &Env, cache: Handle<RobotsCache>, now: Millis, error: DescribedError) -> Result<()> {
+    cache.borrow_mut().fail(now.0, error.read(env)?).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn cache_record_page(
     env: &Env,
-    cache: Held<RobotsCache>,
-    now: Number,
-    status: Number,
-    headers: Option<Vec<Text<'_>>>,
-    body: Option<Text<'_>>,
-    error: Option<Text<'_>>,
+    cache: Handle<RobotsCache>,
+    now: Millis,
+    verdict: VerdictParts,
 ) -> Result<()> {
-    let mut cache = cache.borrow_mut();
-    let now = now.time(env)?;
-    with_response(env, status, headers, body, error, |response| cache.respond(now, response))
+    verdict.read(env).map(|verdict| cache.borrow_mut().record_page(now.0, &verdict))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_fail(env: &Env, cache: Held<RobotsCache>, now: Number, error: Text<'_>) -> Result<()> {
-    let mut cache = cache.borrow_mut();
-    cache.fail(now.time(env)?, client_error(env, &error)?).or_throw(env)
+pub fn cache_check(env: &Env, cache: Handle<RobotsCache>, now: Millis, url: Text) -> Result<Option<Verdict>> {
+    Ok(cache.borrow().check(now.0, url).or_throw(env)?.as_ref().map(Into::into))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_record_page(env: &Env, cache: Held<RobotsCache>, now: Number, verdict: Text<'_>) -> Result<()> {
-    let mut cache = cache.borrow_mut();
-    cache.record_page(now.time(env)?, &from_json(env, &verdict)?);
-    Ok(())
+pub fn cache_phase(cache: Handle<RobotsCache>, now: Millis) -> Name<Phase> {
+    Name(cache.borrow().phase(now.0))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_check(env: &Env, cache: Held<RobotsCache>, now: Number, url: Text<'_>) -> Result<Packed> {
+pub fn cache_robots(cache: Handle<RobotsCache>, now: Millis) -> Option<Handle<Robots>> {
+    cache.borrow().robots(now.0).map(|robots| robots::keep((*robots).clone()))
+}
+
+#[napi(catch_unwind)]
+pub fn cache_facts(cache: Handle<RobotsCache>) -> CacheFacts {
     let cache = cache.borrow();
-    Ok(pack(cache.check(now.time(env)?, url).or_throw(env)?.as_ref()))
+    CacheFacts { due_at: millis(cache.due_at()), outage_since: millis(cache.outage_since()) }
 }
 
 #[napi(catch_unwind)]
-pub fn cache_phase(env: &Env, cache: Held<RobotsCache>, now: Number) -> Result<&'static str> {
-    let cache = cache.borrow();
-    Ok(cache.phase(now.time(env)?).name())
+pub fn cache_save(cache: Handle<RobotsCache>) -> Buffer {
+    cache.borrow().save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn cache_robots(env: &Env, cache: Held<RobotsCache>, now: Number) -> Result<Option<u32>> {
-    let cache = cache.borrow();
-    cache
-        .robots(now.time(env)?)
-        .map(|robots| keep(env, (*robots).clone(), robots.rule_count() * 64))
-        .transpose()
+pub fn cache_load(env: &Env, data: Text) -> Result<Handle<RobotsCache>> {
+    Ok(Handle::new(RobotsCache::load(data.as_ref()).or_throw(env)?, data.as_ref().len()))
 }
 
 #[napi(catch_unwind)]
-pub fn cache_facts(cache: Held<RobotsCache>) -> String {
-    let cache = cache.borrow();
-    json!({"dueAt": cache.due_at(), "outageSince": cache.outage_since()}).to_string()
-}
-
-#[napi(catch_unwind)]
-pub fn cache_save(cache: Held<RobotsCache>) -> Buffer {
-    let cache = cache.borrow();
-    cache.save().into()
-}
-
-#[napi(catch_unwind)]
-pub fn cache_load(env: &Env, data: Text<'_>) -> Result<u32> {
-    keep(env, RobotsCache::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
-}
-
-#[napi(catch_unwind)]
-pub fn history_new(env: &Env, indexed: bool) -> Result<u32> {
-    keep(env, History::new(indexed), 0)
+pub fn history_new(indexed: bool) -> Handle<History> {
+    Handle::new(History::new(indexed), 0)
 }
 
 #[napi(catch_unwind)]
 pub fn history_record(
     env: &Env,
-    history: Held<History>,
-    time: Number,
-    verdict: Text<'_>,
-    target: Option<String>,
+    history: Handle<History>,
+    time: Millis,
+    verdict: VerdictParts,
 ) -> Result<()> {
-    let mut history = history.borrow_mut();
-    let verdict: core::Verdict = from_json(env, &verdict)?;
-    history.record(time.time(env)?, verdict.with_details(core::Details { target, ..Default::default() }));
-    Ok(())
+    verdict.read(env).map(|verdict| history.borrow_mut().record(time.0, verdict))
 }
 
 #[napi(catch_unwind)]
-pub fn history_status(env: &Env, history: Held<History>, now: Option<Number>) -> Result<String> {
-    let history = history.borrow();
-    Ok(to_json(&history.status(now.map(|now| now.time(env)).transpose()?)))
+pub fn history_status(history: Handle<History>, now: Option<Millis>) -> UrlStatus {
+    let core::UrlStatus { state, since, fix_by, target, .. } = history.borrow().status(now.map(|now| now.0));
+    UrlStatus { state: Name(state), since: millis(since), fix_by: millis(fix_by), target }
 }
 
 #[napi(catch_unwind)]
-pub fn history_save(history: Held<History>) -> Buffer {
-    let history = history.borrow();
-    history.save().into()
+pub fn history_save(history: Handle<History>) -> Buffer {
+    history.borrow().save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn history_load(env: &Env, data: Text<'_>) -> Result<u32> {
-    keep(env, History::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
+pub fn history_load(env: &Env, data: Text) -> Result<Handle<History>> {
+    Ok(Handle::new(History::load(data.as_ref()).or_throw(env)?, data.as_ref().len()))
 }

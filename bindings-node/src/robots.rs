@@ -1,146 +1,150 @@
 //! robots.txt: compiled files, lint and diff.
 
-use std::cell::RefCell;
-
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Explanation, Extras, Named, Profile, Robots, limits};
-use napi::bindgen_prelude::{Buffer, Either};
-use napi::{Env, JsString, JsValue, Result, sys};
+use crawlrules_core::bindings::Extras;
+use crawlrules_core::{Agent, LintCode, Profile, Robots, Severity};
+use napi::bindgen_prelude::Buffer;
+use napi::{Env, Result};
 use napi_derive::napi;
-use serde_json::json;
 
-use crate::arguments::{from_json, named};
-use crate::handles::{Held, keep};
-use crate::results::{OrThrow, throw_core, to_json};
-use crate::text::{Text, Unread};
+use crate::errors::OrThrow;
+use crate::handles::Handle;
+use crate::text::Text;
+use crate::values::Name;
 
-thread_local! {
-    static SNAPSHOT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+/// A robots.txt answer, and the line behind it.
+#[napi(object, object_from_js = false, use_nullable = true)]
+pub struct Explanation {
+    pub allowed: bool,
+    /// The deciding line, from 1, if a rule matched.
+    pub line: Option<u32>,
+    /// That rule, such as "Disallow: /cart".
+    pub rule: Option<String>,
+    /// The cause, in a few words.
+    pub reason: &'static str,
 }
 
-/// A place for the newest file. `lib/compiled.ts` says why.
-#[napi(catch_unwind)]
-pub fn robots_slot(env: &Env) -> Result<u32> {
-    keep(env, Robots::new("", "*", None).or_throw(env)?, 0)
-}
-
-/// Puts the file in `slot` and gives its snapshot, or gives a handle if it is too large for that.
-#[inline]
-pub fn compile(
-    env: &Env,
-    slot: Held<Robots>,
-    body: Unread,
-    agent: Unread,
-    profile: Option<Unread>,
-    verbatim: bool,
-) -> Result<Either<u32, sys::napi_value>> {
-    let profile =
-        profile.map(|name| name.with_str(|name| Profile::from_name(name).or_throw(env))).transpose()?;
-    let compile = |body: &[u8], agent: &str| {
-        if verbatim { Robots::verbatim(body, agent, profile) } else { Robots::new(body, agent, profile) }
-    };
-    let (robots, size) =
-        body.with_body(|body| Ok((agent.with_str(|agent| compile(body, agent).or_throw(env))?, body.len())))?;
-    SNAPSHOT.with_borrow_mut(|scratch| match robots.snapshot(scratch) {
-        Some(snapshot) => {
-            let snapshot = env.create_string_latin1(snapshot)?.raw();
-            slot.replace(robots);
-            Ok(Either::B(snapshot))
-        }
-        None => keep(env, robots, size.min(limits::ROBOTS_BYTES)).map(Either::A),
-    })
-}
-
-#[napi(catch_unwind)]
-pub fn robots_restore(env: &Env, snapshot: JsString<'_>) -> Result<u32> {
-    let snapshot = snapshot.into_latin1()?;
-    let robots =
-        Robots::from_snapshot(snapshot.as_slice()).ok_or_else(|| napi::Error::from_reason("no snapshot"))?;
-    keep(env, robots, snapshot.len())
-}
-
-#[inline]
-pub fn allowed(env: &Env, robots: Held<Robots>, url: Unread) -> Result<bool> {
-    url.with(|url| robots.borrow().allowed(url).or_throw(env))
-}
-
-/// One byte for each line of `urls`, or nothing if there are not `count` lines.
-#[napi(catch_unwind)]
-pub fn robots_allowed_lines(robots: Held<Robots>, urls: Text<'_>, count: u32) -> Option<String> {
-    let robots = robots.borrow();
-    let urls = urls.as_ref();
-    let mut answers = String::with_capacity(count as usize);
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', urls).chain([urls.len()]) {
-        match robots.allowed(&urls[start..end]) {
-            Ok(allowed) => answers.push(if allowed { '1' } else { '0' }),
-            Err(_) => return None,
-        }
-        start = end + 1;
+impl From<core::Explanation> for Explanation {
+    fn from(core::Explanation { allowed, line, rule, reason, .. }: core::Explanation) -> Self {
+        Self { allowed, line, rule, reason }
     }
-    (answers.len() == count as usize).then_some(answers)
+}
+
+/// One problem in a robots.txt file.
+#[napi(object, object_from_js = false)]
+pub struct Finding {
+    pub line: u32,
+    pub code: Name<LintCode>,
+    pub severity: Name<Severity>,
+    /// What Google does as a result.
+    pub message: String,
+    /// What to change.
+    pub fix: String,
+}
+
+/// One answer that a new robots.txt file reverses.
+#[napi(object, object_from_js = false)]
+pub struct Flip {
+    pub url: String,
+    pub agent: String,
+    pub before: Explanation,
+    pub after: Explanation,
+}
+
+#[napi(object, object_from_js = false, use_nullable = true)]
+pub struct RobotsFacts {
+    pub crawl_delay: Option<f64>,
+    pub profile: Name<Profile>,
+}
+
+pub fn keep(robots: Robots) -> Handle<Robots> {
+    let bytes = robots.heap_bytes();
+    Handle::new(robots, bytes)
 }
 
 #[napi(catch_unwind)]
-pub fn robots_allowed_at(env: &Env, robots: Held<Robots>, url: Text<'_>, position: u32) -> Result<bool> {
+pub fn robots_new(
+    env: &Env,
+    body: Text,
+    agent: Text,
+    profile: Option<Name<Profile>>,
+    verbatim: bool,
+) -> Result<Handle<Robots>> {
+    let compile = if verbatim { Robots::verbatim } else { Robots::new };
+    compile(body, agent.as_str(env)?, profile.map(|profile| profile.0)).map(keep).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn robots_allowed(env: &Env, robots: Handle<Robots>, url: Text) -> Result<bool> {
+    robots.borrow().allowed(url).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn robots_explain(env: &Env, robots: Handle<Robots>, url: Text) -> Result<Explanation> {
+    robots.borrow().explain(url).map(Into::into).or_throw(env)
+}
+
+#[napi(catch_unwind)]
+pub fn robots_sitemaps(robots: Handle<Robots>) -> Vec<String> {
+    robots.borrow().sitemaps().map(Into::into).collect()
+}
+
+#[napi(catch_unwind)]
+pub fn robots_facts(robots: Handle<Robots>) -> RobotsFacts {
     let robots = robots.borrow();
-    robots.allowed(url.as_ref()).map_err(|error| throw_core(env, &error, &format!("urls[{position}]: ")))
-}
-
-/// `1` or `0` and the reason. If a rule decided, a line feed, its line, a space and the rule follow.
-#[inline]
-pub fn explain(env: &Env, robots: Held<Robots>, url: Unread) -> Result<String> {
-    let Explanation { allowed, line, rule, reason } =
-        url.with(|url| robots.borrow().explain(url).or_throw(env))?;
-    let answer = if allowed { "1" } else { "0" };
-    Ok(match line.zip(rule) {
-        Some((line, rule)) => [answer, reason, "\n", &line.to_string(), " ", &rule].concat(),
-        None => [answer, reason].concat(),
-    })
+    RobotsFacts { crawl_delay: robots.crawl_delay(), profile: Name(robots.profile()) }
 }
 
 #[napi(catch_unwind)]
-pub fn robots_line(env: &Env, robots: Held<Robots>, url: Text<'_>) -> Result<u32> {
-    let robots = robots.borrow();
-    Ok(robots.check(url.as_ref()).or_throw(env)?.1.unwrap_or(0))
+pub fn robots_rule_count(robots: Handle<Robots>) -> u32 {
+    robots.borrow().rule_count() as u32
 }
 
 #[napi(catch_unwind)]
-pub fn robots_facts(robots: Held<Robots>) -> String {
-    let robots = robots.borrow();
-    let sitemaps: Vec<_> = robots.sitemaps().collect();
-    json!({"sitemaps": sitemaps, "crawlDelay": robots.crawl_delay(), "profile": robots.profile(), "ruleCount": robots.rule_count()}).to_string()
+pub fn robots_save(robots: Handle<Robots>) -> Buffer {
+    robots.borrow().save().into()
 }
 
 #[napi(catch_unwind)]
-pub fn robots_save(robots: Held<Robots>) -> Buffer {
-    let robots = robots.borrow();
-    robots.save().into()
+pub fn robots_load(env: &Env, data: Text) -> Result<Handle<Robots>> {
+    Robots::load(data.as_ref()).map(keep).or_throw(env)
 }
 
 #[napi(catch_unwind)]
-pub fn robots_load(env: &Env, data: Text<'_>) -> Result<u32> {
-    keep(env, Robots::load(data.as_ref()).or_throw(env)?, data.as_ref().len())
-}
-
-#[napi(catch_unwind)]
-pub fn lint(body: Text<'_>) -> String {
-    to_json(&core::lint(body.as_ref()))
+pub fn lint(body: Text) -> Vec<Finding> {
+    let convert = |core::Finding { line, code, severity, message, fix, .. }| Finding {
+        line,
+        code: Name(code),
+        severity: Name(severity),
+        message,
+        fix,
+    };
+    core::lint(body.as_ref()).into_iter().map(convert).collect()
 }
 
 #[napi(catch_unwind)]
 pub fn diff(
     env: &Env,
-    old: Text<'_>,
-    new: Text<'_>,
-    urls_and_agents: Text<'_>,
-    profile: Option<Text<'_>>,
-) -> Result<String> {
-    let (urls, agents): (Vec<String>, Vec<String>) = from_json(env, &urls_and_agents)?;
-    Ok(to_json(&core::diff(old.as_ref(), new.as_ref(), &urls, &agents, named(env, profile)?).or_throw(env)?))
+    before: Text,
+    after: Text,
+    urls: Vec<Text>,
+    agents: Vec<Text>,
+    profile: Option<Name<Profile>>,
+) -> Result<Vec<Flip>> {
+    let [urls, agents] =
+        [&urls, &agents].map(|texts| Result::<Vec<_>>::from_iter(texts.iter().map(|text| text.as_str(env))));
+    let flips =
+        core::diff(before.as_ref(), after.as_ref(), &urls?, &agents?, profile.map(|profile| profile.0));
+    let convert = |core::Flip { url, agent, before, after, .. }| Flip {
+        url,
+        agent,
+        before: before.into(),
+        after: after.into(),
+    };
+    Ok(flips.or_throw(env)?.into_iter().map(convert).collect())
 }
 
 #[napi(catch_unwind)]
-pub fn extras(env: &Env, body: Text<'_>, agent: Text<'_>) -> Result<String> {
-    Ok(to_json(&Extras::read(body.as_ref(), &Agent::new(agent.as_str(env)?).or_throw(env)?, None)))
+pub fn preferred_host(env: &Env, body: Text) -> Result<Option<String>> {
+    Ok(Extras::read(body.as_ref(), &Agent::new("*").or_throw(env)?, None).host)
 }

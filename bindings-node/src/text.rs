@@ -1,173 +1,78 @@
 //! Strings and byte arrays as bytes.
 
 use std::borrow::Cow;
-use std::mem::MaybeUninit;
-use std::{ptr, slice};
 
-use crawlrules_core::header_bytes;
+use crawlrules_core::bindings::header_bytes;
 use napi::bindgen_prelude::*;
-use napi::{check_status, sys};
+use napi::sys;
 
-use crate::arguments::{Class, throw};
+use crate::errors::{throw, wrong_type};
 
-/// Most URLs and names fit in the first, and most robots.txt files in the second.
+/// Most URLs and names fit in this, and are then read with one call.
 const SHORT: usize = 256;
-const BODY: usize = 16 * 1024;
 
-/// A string as UTF-8, or the bytes of a `Uint8Array`.
-pub struct Text<'call> {
-    bytes: Cow<'call, [u8]>,
+/// A string as UTF-8, or a `Uint8Array`. That is copied, as reading a later argument can run a getter that
+/// shrinks it.
+pub struct Text {
+    bytes: Vec<u8>,
     pub was_string: bool,
 }
 
-impl AsRef<[u8]> for Text<'_> {
+impl AsRef<[u8]> for Text {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-impl Text<'_> {
+impl Text {
+    fn string(&self) -> Option<&str> {
+        str::from_utf8(&self.bytes).ok().filter(|_| self.was_string)
+    }
+
     pub fn as_str(&self, env: &Env) -> Result<&str> {
-        let text = str::from_utf8(&self.bytes).ok().filter(|_| self.was_string);
-        text.ok_or_else(|| throw(env.raw(), Class::Type, "ERR_INVALID_ARG_TYPE", "expected a string"))
+        self.string().ok_or_else(|| wrong_type(env, "a string"))
     }
 
     pub fn as_header(&self) -> Cow<'_, [u8]> {
-        str::from_utf8(&self.bytes)
-            .ok()
-            .filter(|_| self.was_string)
-            .map_or(self.as_ref().into(), header_bytes)
+        self.string().map_or(self.as_ref().into(), header_bytes)
     }
 }
 
-impl FromNapiValue for Text<'_> {
+impl FromNapiValue for Text {
     unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
-        let mut length = 0;
         // SAFETY: the caller's environment and value are passed on, and Node-API checks the value's type.
         unsafe {
-            let was_string = sys::napi_get_value_string_utf16(env, value, ptr::null_mut(), 0, &mut length)
-                == sys::Status::napi_ok;
-            let bytes = if was_string {
-                string_bytes(env, value, length)?.into()
-            } else {
-                array_bytes(env, value)?.into()
+            let Some(mut bytes) = utf8(env, value, SHORT) else {
+                let array = Uint8ArraySlice::from_napi_value(env, value);
+                let array = array.map_err(|_| wrong_type(&env.into(), "a string or a Uint8Array"))?;
+                return Ok(Self { bytes: array.to_vec(), was_string: false });
             };
-            Ok(Self { bytes, was_string })
+            // There may have been no room for a last character of up to four bytes.
+            if bytes.len() + 4 >= SHORT {
+                let mut units = 0;
+                sys::napi_get_value_string_utf16(env, value, std::ptr::null_mut(), 0, &mut units);
+                bytes = utf8(env, value, 3 * units + 1).unwrap_or_default();
+            }
+            // V8 writes U+FFFD for a lone surrogate. Only the UTF-16 form tells that from a real one.
+            if !bytes.is_ascii()
+                && memchr::memmem::find(&bytes, "\u{fffd}".as_bytes()).is_some()
+                && String::from_utf16(&Utf16String::from_napi_value(env, value)?).is_err()
+            {
+                return Err(throw(&env.into(), "ERR_INVALID_ARG_VALUE", "the string holds a lone surrogate"));
+            }
+            Ok(Self { bytes, was_string: true })
         }
     }
 }
 
-/// `length` is in UTF-16 units.
-unsafe fn string_bytes(env: sys::napi_env, value: sys::napi_value, length: usize) -> Result<Vec<u8>> {
-    let mut written = 0;
-    let mut bytes = Vec::<u8>::with_capacity(3 * length + 1);
-    // SAFETY: Node-API writes `written` bytes and a terminator, within the capacity that it is given.
+/// As much of a string as fits in `room`. napi-rs's own reader has V8 go over it twice.
+unsafe fn utf8(env: sys::napi_env, value: sys::napi_value, room: usize) -> Option<Vec<u8>> {
+    let (mut bytes, mut length) = (Vec::<u8>::with_capacity(room), 0);
+    // SAFETY: Node-API writes `length` bytes and a terminator within `room`, and none if it fails.
     unsafe {
-        check_status!(sys::napi_get_value_string_utf8(
-            env,
-            value,
-            bytes.as_mut_ptr().cast(),
-            3 * length + 1,
-            &mut written
-        ))?;
-        bytes.set_len(written);
-    }
-    if written > length && has_replacement(&bytes) {
-        // SAFETY: the caller's environment and value are passed on.
-        let units = unsafe { Utf16String::from_napi_value(env, value) }?;
-        if char::decode_utf16(units.iter().copied()).any(|character| character.is_err()) {
-            return Err(throw(
-                env,
-                Class::Type,
-                "ERR_INVALID_ARG_VALUE",
-                "the string holds a lone surrogate",
-            ));
-        }
-    }
-    Ok(bytes)
-}
-
-/// V8 writes U+FFFD for a lone surrogate. Only the UTF-16 form tells that from a real one.
-fn has_replacement(utf8: &[u8]) -> bool {
-    memchr::memmem::find(utf8, "\u{fffd}".as_bytes()).is_some()
-}
-
-/// A copy, because reading a later argument can run a getter that shrinks or detaches the array.
-unsafe fn array_bytes(env: sys::napi_env, value: sys::napi_value) -> Result<Vec<u8>> {
-    let (mut kind, mut length, mut data) = (0, 0, ptr::null_mut());
-    // SAFETY: Node-API checks the value's type, and gives `length` readable bytes for a Uint8Array.
-    unsafe {
-        let status = sys::napi_get_typedarray_info(
-            env,
-            value,
-            &mut kind,
-            &mut length,
-            &mut data,
-            ptr::null_mut(),
-            ptr::null_mut(),
-        );
-        if status != sys::Status::napi_ok || kind != sys::TypedarrayType::uint8_array {
-            return Err(throw(env, Class::Type, "ERR_INVALID_ARG_TYPE", "expected a string or a Uint8Array"));
-        }
-        Ok(if length == 0 { Vec::new() } else { slice::from_raw_parts(data.cast(), length).to_vec() })
-    }
-}
-
-impl TypeName for Text<'_> {
-    fn type_name() -> &'static str {
-        "string | Uint8Array"
-    }
-
-    fn value_type() -> ValueType {
-        ValueType::Unknown
-    }
-}
-
-impl ValidateNapiValue for Text<'_> {}
-
-/// The same for the hottest calls: it is read only when needed, and a short one onto the stack.
-pub struct Unread(sys::napi_env, sys::napi_value);
-
-impl FromNapiValue for Unread {
-    #[inline(always)]
-    unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
-        Ok(Self(env, value))
-    }
-}
-
-impl Unread {
-    #[inline(always)]
-    pub fn with<T>(self, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        self.read::<SHORT, T>(|text| work(text.as_ref()))
-    }
-
-    #[inline(always)]
-    pub fn with_body<T>(self, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        self.read::<BODY, T>(|text| work(text.as_ref()))
-    }
-
-    #[inline(always)]
-    pub fn with_str<T>(self, work: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let env = self.0.into();
-        self.read::<SHORT, T>(|text| work(text.as_str(&env)?))
-    }
-
-    #[inline(always)]
-    fn read<const ROOM: usize, T>(self, work: impl FnOnce(&Text<'_>) -> Result<T>) -> Result<T> {
-        let mut buffer = [MaybeUninit::<u8>::uninit(); ROOM];
-        let mut length = 0;
-        // SAFETY: both are the current call's. Node-API writes `length` bytes, and none if it fails.
-        let start = unsafe {
-            sys::napi_get_value_string_utf8(self.0, self.1, buffer.as_mut_ptr().cast(), ROOM, &mut length);
-            slice::from_raw_parts(buffer.as_ptr().cast::<u8>(), length)
-        };
-        // The buffer may have had no room for a last character of up to four bytes.
-        let text = if (1..ROOM - 4).contains(&length) && (start.is_ascii() || !has_replacement(start)) {
-            Text { bytes: start.into(), was_string: true }
-        } else {
-            // SAFETY: as above.
-            unsafe { Text::from_napi_value(self.0, self.1) }?
-        };
-        work(&text)
+        let status =
+            sys::napi_get_value_string_utf8(env, value, bytes.as_mut_ptr().cast(), room, &mut length);
+        bytes.set_len(length);
+        (status == sys::Status::napi_ok).then_some(bytes)
     }
 }

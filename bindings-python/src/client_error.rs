@@ -1,6 +1,7 @@
 //! An exception and its causes, described for the core's table. No client is imported.
 
-use crawlrules_core::{ClientError, ErrorLink, limits};
+use crawlrules_core::bindings::ErrorLink;
+use crawlrules_core::{ClientError, limits};
 use pyo3::exceptions::{PyBaseException, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;

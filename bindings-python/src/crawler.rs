@@ -1,14 +1,18 @@
 //! Crawlers, visits and their steps.
 
 use crawlrules_core as core;
-use crawlrules_core::{Action, Agent, FetchKind, Phase, Profile, Time, VisitOptions, WaitReason, limits};
+use crawlrules_core::bindings::Action;
+use crawlrules_core::{Agent, FetchKind, Phase, Profile, Time, VisitOptions, WaitReason, limits};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
 
-use crate::arguments::{Received, Seconds, Text, named};
+use crate::arguments::{Seconds, Text, named};
+use crate::by_value::values;
 use crate::client_error;
 use crate::records::{self, Hop};
-use crate::results::{Member, OrRaise, Shared, describe, released, saving};
+use crate::response::Received;
+use crate::results::{Member, OrRaise, Shared, describe, released};
+use crate::saving::saving;
 use crate::verdict::Verdict;
 
 /// Remembers each origin's robots.txt and each host's pace. Threads and tasks may share one.
@@ -18,12 +22,15 @@ use crate::verdict::Verdict;
 #[pyclass(frozen, module = "crawlrules")]
 pub struct Crawler(core::Crawler);
 
-saving! { Crawler, |this, py| Ok(released(py, || this.0.save())), Self;
+saving!(Crawler, |this, py| Ok(released(py, || this.0.save())), Self);
 
+#[pymethods]
+impl Crawler {
     #[new]
     #[pyo3(signature = (agent = "Googlebot", profile = None, *, max_origins = limits::DEFAULT_MAX_ORIGINS, max_bytes = limits::DEFAULT_MAX_RULE_BYTES))]
     fn new(agent: &str, profile: Option<&str>, max_origins: usize, max_bytes: usize) -> PyResult<Self> {
-        let crawler = core::Crawler::for_agent(Agent::new(agent).or_raise()?, named(profile)?, max_origins).or_raise()?;
+        let crawler = core::Crawler::for_agent(Agent::new(agent).or_raise()?, named(profile)?, max_origins)
+            .or_raise()?;
         crawler.set_max_bytes(max_bytes);
         Ok(Self(crawler))
     }
@@ -34,7 +41,7 @@ saving! { Crawler, |this, py| Ok(released(py, || this.0.save())), Self;
     /// says that the host is a private one though its name does not show it, so that hops may be too.
     #[pyo3(signature = (url, *, max_wait = None, private = false))]
     fn visit(&self, url: Text<'_>, max_wait: Option<f64>, private: bool) -> PyResult<Visit> {
-        self.0.visit_with(url, VisitOptions { max_wait, private }).map(Visit::new).or_raise()
+        self.0.visit_with(url, VisitOptions::new(max_wait, private).or_raise()?).map(Visit::new).or_raise()
     }
 
     /// Which robots.txt rules are in force for a URL's origin.
@@ -76,7 +83,7 @@ saving! { Crawler, |this, py| Ok(released(py, || this.0.save())), Self;
 }
 
 /// What a visit needs next. Fields that do not belong to the action are None.
-#[pyclass(frozen, get_all, module = "crawlrules")]
+#[pyclass(frozen, get_all, new = "from_fields", module = "crawlrules")]
 pub struct Step {
     /// "fetch", "wait" or "done".
     action: Member<Action>,
@@ -118,28 +125,10 @@ impl Step {
 
 #[pymethods]
 impl Step {
-    #[new]
-    #[allow(clippy::too_many_arguments, reason = "one for each field")]
-    fn new(
-        action: &str,
-        url: Option<Py<PyString>>,
-        kind: Option<&str>,
-        max_bytes: Option<usize>,
-        public_only: Option<bool>,
-        send_credentials: Option<bool>,
-        until: Option<f64>,
-        reason: Option<&str>,
-    ) -> PyResult<Self> {
-        let action = Member(action.parse().or_raise()?);
-        let (kind, reason) = (named(kind)?.map(Member), named(reason)?.map(Member));
-        Ok(Self { action, url, kind, max_bytes, public_only, send_credentials, until, reason })
-    }
-
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
         let names =
             ["action", "url", "kind", "max_bytes", "public_only", "send_credentials", "until", "reason"];
-        let values = names.into_iter().map(|name| this.getattr(name)).collect::<PyResult<Vec<_>>>()?;
-        Ok((this.get_type(), PyTuple::new(this.py(), values)?))
+        Ok((this.get_type(), values(this, &names)?))
     }
 
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
@@ -159,8 +148,10 @@ impl Visit {
     }
 }
 
-saving! { Visit, |this, py| this.0.lock(py).save().or_raise(), Self::new;
+saving!(Visit, |this, py| this.0.lock(py).save().or_raise(), Self::new);
 
+#[pymethods]
+impl Visit {
     /// What to do at `now`, in Unix seconds. Asking again before a fetch is answered gives the same fetch.
     fn next(&self, py: Python<'_>, now: Seconds) -> Step {
         Step::of(py, self.0.lock(py).next(now.0))
@@ -171,7 +162,15 @@ saving! { Visit, |this, py| this.0.lock(py).save().or_raise(), Self::new;
     /// `headers` are pairs or a mapping. `body` is decompressed, or None if it was not read. `error` is
     /// whatever ended the body early: it makes a 2xx a network error, and leaves any other status standing.
     #[pyo3(signature = (now, status, headers = None, body = None, *, error = None))]
-    fn respond(&self, py: Python<'_>, now: Seconds, status: i64, headers: Option<&Bound<'_, PyAny>>, body: Option<Text<'_>>, error: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+    fn respond(
+        &self,
+        py: Python<'_>,
+        now: Seconds,
+        status: i64,
+        headers: Option<&Bound<'_, PyAny>>,
+        body: Option<Text<'_>>,
+        error: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
         let received = Received::new(status, headers, body, error)?;
         let visit = &mut *self.0.lock(py);
         received.with(py, |response| visit.respond(now.0, response)).or_raise()

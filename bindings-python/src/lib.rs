@@ -1,15 +1,19 @@
 //! The native half of the `crawlrules` Python package. It converts arguments and results, and holds no rule.
 
 mod arguments;
+mod by_value;
 mod client_error;
 mod columns;
 mod crawler;
+mod directives;
 mod fork;
-mod lists;
 mod parts;
 mod records;
+mod response;
 mod results;
 mod robots;
+mod saving;
+mod site;
 mod verdict;
 
 #[pyo3::pymodule(name = "_native")]
@@ -19,14 +23,18 @@ mod native {
     #[pymodule_export]
     use super::crawler::{Crawler, Step, Visit};
     #[pymodule_export]
+    use super::directives::Directives;
+    #[pymodule_export]
     use super::parts::{
         History, RedirectChain, RobotsCache, crawler_name, crawler_names, is_public_address, may_send_header,
         robots_url, size_limit,
     };
     #[pymodule_export]
-    use super::records::{Directives, Explanation, Finding, Flip, Hop, UrlStatus};
+    use super::records::{Explanation, Finding, Flip, Hop, UrlStatus};
     #[pymodule_export]
     use super::robots::{Robots, diff, extras, lint};
+    #[pymodule_export]
+    use super::site::{Report, audit, check, command, logs};
     #[pymodule_export]
     use super::verdict::{Verdict, classify, classify_error, classify_response};
 
@@ -46,8 +54,4 @@ mod native {
         super::fork::install();
         Ok(())
     }
-
-    /// Does nothing, so that benchmarks can time a bare call.
-    #[pyo3::pyfunction]
-    fn empty_call() {}
 }

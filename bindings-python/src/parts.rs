@@ -1,14 +1,17 @@
 //! The parts of a visit alone, for engines that keep their own cache or follow their own redirects.
 
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Canonical, FetchKind, HttpUrl, Named, Phase, Time};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{Agent, Canonical, FetchKind, HttpUrl, Phase, Time};
 use pyo3::prelude::*;
 
-use crate::arguments::{Received, Seconds, Text, header_value, named};
+use crate::arguments::{Seconds, Text, header_value, named};
 use crate::client_error;
 use crate::records::{self, Hop, UrlStatus};
-use crate::results::{Member, OrRaise, Shared, describe, saving};
+use crate::response::Received;
+use crate::results::{Member, OrRaise, Shared, describe};
 use crate::robots::Robots;
+use crate::saving::saving;
 use crate::verdict::Verdict;
 
 /// The URL of the robots.txt file that governs `url`.
@@ -39,7 +42,7 @@ pub fn size_limit(agent: &str, content_type: Option<Text<'_>>) -> PyResult<usize
 /// Whether an IP address is on the public internet. Hold `public_only` steps against this.
 #[pyfunction]
 pub fn is_public_address(address: &str) -> PyResult<bool> {
-    core::parse_address(address).map(core::is_public_address).or_raise()
+    core::bindings::parse_address(address).map(core::is_public_address).or_raise()
 }
 
 /// Whether a header of yours may go with a fetch, given the step's `kind` and `send_credentials`.
@@ -52,12 +55,15 @@ pub fn may_send_header(name: Text<'_>, kind: &str, send_credentials: bool) -> Py
 #[pyclass(frozen, module = "crawlrules")]
 pub struct RedirectChain(Shared<core::RedirectChain>);
 
-saving! { RedirectChain, |this, py| Ok(this.0.lock(py).save()), |chain| Self(Shared::new(chain));
+saving!(RedirectChain, |this, py| Ok(this.0.lock(py).save()), |chain| Self(Shared::new(chain)));
 
+#[pymethods]
+impl RedirectChain {
     #[new]
     #[pyo3(signature = (url, kind = "page", *, private = false))]
     fn new(url: Text<'_>, kind: &str, private: bool) -> PyResult<Self> {
-        let chain = core::RedirectChain::new(HttpUrl::parse(url).or_raise()?, FetchKind::from_name(kind).or_raise()?);
+        let chain =
+            core::RedirectChain::new(HttpUrl::parse(url).or_raise()?, FetchKind::from_name(kind).or_raise()?);
         Ok(Self(Shared::new(chain.starting_private(private))))
     }
 
@@ -108,8 +114,10 @@ saving! { RedirectChain, |this, py| Ok(this.0.lock(py).save()), |chain| Self(Sha
 #[pyclass(frozen, module = "crawlrules")]
 pub struct RobotsCache(Shared<core::RobotsCache>);
 
-saving! { RobotsCache, |this, py| Ok(this.0.lock(py).save()), |cache| Self(Shared::new(cache));
+saving!(RobotsCache, |this, py| Ok(this.0.lock(py).save()), |cache| Self(Shared::new(cache)));
 
+#[pymethods]
+impl RobotsCache {
     #[new]
     #[pyo3(signature = (agent = "Googlebot", profile = None))]
     fn new(agent: &str, profile: Option<&str>) -> PyResult<Self> {
@@ -123,7 +131,15 @@ saving! { RobotsCache, |this, py| Ok(this.0.lock(py).save()), |cache| Self(Share
 
     /// Records the last response of a fetch. A redirect counts as one that could not be followed.
     #[pyo3(signature = (now, status, headers = None, body = None, *, error = None))]
-    fn respond(&self, py: Python<'_>, now: Seconds, status: i64, headers: Option<&Bound<'_, PyAny>>, body: Option<Text<'_>>, error: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+    fn respond(
+        &self,
+        py: Python<'_>,
+        now: Seconds,
+        status: i64,
+        headers: Option<&Bound<'_, PyAny>>,
+        body: Option<Text<'_>>,
+        error: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
         let received = Received::new(status, headers, body, error)?;
         let cache = &mut *self.0.lock(py);
         received.with(py, |response| cache.respond(now.0, response)).or_raise()
@@ -177,8 +193,10 @@ saving! { RobotsCache, |this, py| Ok(this.0.lock(py).save()), |cache| Self(Share
 #[pyclass(frozen, module = "crawlrules")]
 pub struct History(Shared<core::History>);
 
-saving! { History, |this, py| Ok(this.0.lock(py).save()), |history| Self(Shared::new(history));
+saving!(History, |this, py| Ok(this.0.lock(py).save()), |history| Self(Shared::new(history)));
 
+#[pymethods]
+impl History {
     #[new]
     #[pyo3(signature = (indexed = false))]
     fn new(indexed: bool) -> Self {
@@ -192,9 +210,9 @@ saving! { History, |this, py| Ok(this.0.lock(py).save()), |history| Self(Shared:
 
     /// Where the URL stands at `now` if its latest verdict by then still holds, or as of the last verdict.
     #[pyo3(signature = (now = None))]
-    fn status(&self, py: Python<'_>, now: Option<Seconds>) -> PyResult<UrlStatus> {
+    fn status(&self, py: Python<'_>, now: Option<Seconds>) -> UrlStatus {
         let status = self.0.lock(py).status(now.map(|now| now.0));
-        UrlStatus::of(py, &status)
+        (&status).into()
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {

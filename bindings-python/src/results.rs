@@ -1,17 +1,15 @@
-//! Core results as Python values: errors, enum members and pickles.
+//! Core results as Python values: errors and enum members.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crawlrules_core::{ENUMS, Error, Named};
+use crawlrules_core::Error;
+use crawlrules_core::bindings::{ENUMS, Named};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::{MutexExt, PyOnceLock};
 
-/// Work on few bytes is over sooner than the interpreter could be handed to another thread.
-#[inline]
-pub fn is_worth_releasing(bytes: usize) -> bool {
-    bytes >= 32 * 1024
-}
+/// Work on fewer bytes is over sooner than the interpreter could be handed to another thread.
+const WORTH_RELEASING: usize = 32 * 1024;
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
@@ -44,12 +42,20 @@ pub fn released<T: Send>(py: Python<'_>, work: impl Send + FnOnce() -> T) -> T {
 /// Runs `work` on `bytes` of input, with the interpreter released if that is worth it.
 #[inline]
 pub fn sized_work<T: Send>(py: Python<'_>, bytes: usize, work: impl Send + FnOnce() -> T) -> T {
-    if is_worth_releasing(bytes) { released(py, work) } else { work() }
+    if bytes >= WORTH_RELEASING { released(py, work) } else { work() }
 }
 
 /// A core enum's value, which Python sees as a member of the `StrEnum` of the same name.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Member<T>(pub T);
+
+impl<T: Named> FromPyObject<'_, '_> for Member<T> {
+    type Error = PyErr;
+
+    fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        T::from_name(name.extract()?).map(Self).or_raise()
+    }
+}
 
 impl<'py, T: Named> IntoPyObject<'py> for Member<T> {
     type Target = PyAny;
@@ -68,35 +74,6 @@ impl<'py, T: Named> IntoPyObject<'py> for Member<T> {
         Ok(members[self.0.number() as usize - 1].bind(py).clone())
     }
 }
-
-/// The methods of a class, and with them `save`, `load` and pickling.
-macro_rules! saving {
-    ($class:ident, |$this:ident, $py:ident| $save:expr, $wrap:expr; $($methods:tt)*) => {
-        #[pymethods]
-        impl $class {
-            $($methods)*
-
-            /// As bytes that `load` reads, in any language.
-            fn save(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-                let ($this, $py) = (self, py);
-                $save
-            }
-
-            /// Reads what `save` wrote. Damaged data raises ValueError.
-            #[staticmethod]
-            fn load(py: Python<'_>, data: $crate::arguments::Text<'_>) -> PyResult<Self> {
-                let load = || crawlrules_core::$class::load(&data.bytes);
-                $crate::results::sized_work(py, data.bytes.len(), load).map($wrap).or_raise()
-            }
-
-            // A pickle holds the saved form, so it keeps opening in later releases.
-            fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
-                Ok((this.get_type().getattr("load")?, (this.get().save(this.py())?,)))
-            }
-        }
-    };
-}
-pub(crate) use saving;
 
 /// A value that Python threads take turns with.
 pub struct Shared<T>(Mutex<T>);

@@ -1,15 +1,17 @@
 //! robots.txt: compiled files, lint and diff.
 
+use std::borrow::Cow;
+
 use crawlrules_core as core;
-use crawlrules_core::{Agent, Error, Extras, Profile};
+use crawlrules_core::bindings::Extras;
+use crawlrules_core::{Agent, Profile};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyList};
 
 use crate::arguments::{Text, items, named};
-use crate::lists::prefetched;
 use crate::records::{Explanation, Finding, Flip};
-use crate::results::{Member, OrRaise, describe, is_worth_releasing, saving, sized_work};
+use crate::results::{Member, OrRaise, describe, sized_work};
+use crate::saving::saving;
 
 /// Checking a URL takes about as long as parsing this many bytes.
 const URL_COST: usize = 64;
@@ -23,11 +25,19 @@ const BATCH: usize = 1 << 14;
 #[pyclass(frozen, module = "crawlrules")]
 pub struct Robots(pub core::Robots);
 
-saving! { Robots, |this, _py| Ok(this.0.save()), Self;
+saving!(Robots, |this, _py| Ok(this.0.save()), Self);
 
+#[pymethods]
+impl Robots {
     #[new]
     #[pyo3(signature = (body, agent = "Googlebot", profile = None, verbatim = false))]
-    fn new(py: Python<'_>, body: Text<'_>, agent: &str, profile: Option<&str>, verbatim: bool) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        body: Text<'_>,
+        agent: &str,
+        profile: Option<&str>,
+        verbatim: bool,
+    ) -> PyResult<Self> {
         let compile = if verbatim { core::Robots::verbatim } else { core::Robots::new };
         let profile = named(profile)?;
         sized_work(py, body.bytes.len(), || compile(&body, agent, profile)).map(Self).or_raise()
@@ -39,24 +49,25 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
     }
 
     /// `allowed` for each URL. Other threads run meanwhile.
-    fn allowed_many<'py>(&self, urls: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
-        let list = urls.cast_exact::<PyList>().cloned().or_else(|_| items(urls).map(|urls| urls.to_list()))?;
-        let mut answers = Vec::with_capacity(list.len());
-        if is_worth_releasing(list.len() * URL_COST) {
-            self.check_batches(prefetched(&list), &mut answers)?;
-        } else {
-            for url in prefetched(&list) {
-                self.check(url.extract::<Text<'_>>()?.as_ref(), &mut answers)?;
+    fn allowed_many(&self, urls: &Bound<'_, PyAny>) -> PyResult<Vec<bool>> {
+        let (py, urls) = (urls.py(), items(urls)?);
+        let mut answers = Vec::with_capacity(urls.len());
+        let mut urls = urls.iter_borrowed();
+        while urls.len() > 0 {
+            let mut batch = Vec::with_capacity(urls.len().min(BATCH));
+            for url in urls.by_ref().take(BATCH) {
+                batch.push(url.extract::<Text<'_>>()?.bytes);
             }
+            let check = |url: &Cow<'_, [u8]>| self.0.allowed(url).map(|answer| answers.push(answer));
+            let checked = sized_work(py, batch.len() * URL_COST, || batch.iter().try_for_each(check));
+            checked.map_err(|error| PyValueError::new_err(format!("urls[{}]: {error}", answers.len())))?;
         }
-        // Looking each answer up spares a branch that cannot be predicted.
-        let objects = [false, true].map(|answer| PyBool::new(urls.py(), answer));
-        PyList::new(urls.py(), answers.into_iter().map(|answer| objects[usize::from(answer)]))
+        Ok(answers)
     }
 
     /// The answer with its deciding line, rule and cause.
-    fn explain(&self, py: Python<'_>, url: Text<'_>) -> PyResult<Explanation> {
-        Explanation::of(py, &self.0.explain(url).or_raise()?)
+    fn explain(&self, url: Text<'_>) -> PyResult<Explanation> {
+        Ok((&self.0.explain(url).or_raise()?).into())
     }
 
     /// The Sitemap values, in order.
@@ -88,43 +99,11 @@ saving! { Robots, |this, _py| Ok(this.0.save()), Self;
     }
 }
 
-impl Robots {
-    fn check_batches<'py>(
-        &self,
-        mut urls: impl Iterator<Item = Bound<'py, PyAny>>,
-        answers: &mut Vec<bool>,
-    ) -> PyResult<()> {
-        loop {
-            // This keeps each URL alive while the interpreter is released.
-            let batch: Vec<_> = urls.by_ref().take(BATCH).collect();
-            let Some(py) = batch.first().map(Bound::py) else { return Ok(()) };
-            let mut texts = Vec::with_capacity(batch.len());
-            for url in &batch {
-                texts.push(url.extract::<Text<'_>>()?.bytes);
-            }
-            sized_work(py, texts.len() * URL_COST, || {
-                texts.iter().try_for_each(|url| self.check(url, answers))
-            })?;
-        }
-    }
-
-    #[inline(always)]
-    fn check(&self, url: &[u8], answers: &mut Vec<bool>) -> PyResult<()> {
-        answers.push(self.0.allowed(url).map_err(|error| at_position(answers.len(), &error))?);
-        Ok(())
-    }
-}
-
-#[cold]
-fn at_position(position: usize, error: &Error) -> PyErr {
-    PyValueError::new_err(format!("urls[{position}]: {error}"))
-}
-
 /// What a robots.txt file does that its author probably did not mean, in order of line.
 #[pyfunction]
-pub fn lint(py: Python<'_>, body: Text<'_>) -> PyResult<Vec<Finding>> {
+pub fn lint(py: Python<'_>, body: Text<'_>) -> Vec<Finding> {
     let findings = sized_work(py, body.bytes.len(), || core::lint(&body.bytes));
-    findings.iter().map(|finding| Finding::of(py, finding)).collect()
+    findings.iter().map(Finding::from).collect()
 }
 
 /// The answers that differ between two robots.txt files, for each crawler and URL.
@@ -159,7 +138,8 @@ pub fn extras(
     profile: Option<&str>,
 ) -> PyResult<(RequestRate, Minutes, Option<String>)> {
     let extras = Extras::read(&body.bytes, &Agent::new(agent).or_raise()?, named(profile)?);
-    let minutes = |window: Option<core::TimeWindow>| window.map(|window| (window.start, window.end));
+    let minutes =
+        |window: Option<core::bindings::TimeWindow>| window.map(|window| (window.start, window.end));
     let rate = extras.request_rate.map(|rate| (rate.requests, rate.seconds, minutes(rate.window)));
     Ok((rate, minutes(extras.visit_time), extras.host))
 }

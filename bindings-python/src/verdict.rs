@@ -6,22 +6,22 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Received, Seconds, Text, or_clock};
+use crate::arguments::{Seconds, Text, or_clock};
 use crate::client_error;
-use crate::records::Directives;
-use crate::results::{Member, OrRaise, describe, saving};
+use crate::directives::Directives;
+use crate::response::Received;
+use crate::results::{Member, OrRaise, describe};
+use crate::saving::saving;
 
 /// What a crawler does with a URL, and why.
 #[pyclass(frozen, eq, hash, module = "crawlrules")]
 #[derive(PartialEq, Hash)]
 pub struct Verdict(pub core::Verdict);
 
-pub fn wrap(py: Python<'_>, verdict: &core::Verdict) -> PyResult<Py<Verdict>> {
-    Py::new(py, Verdict(verdict.clone()))
-}
+saving!(Verdict, |this, _py| Ok(this.0.save()), Self);
 
-saving! { Verdict, |this, _py| Ok(this.0.save()), Self;
-
+#[pymethods]
+impl Verdict {
     /// What happened.
     #[getter]
     fn outcome(&self) -> Member<Outcome> {
@@ -108,8 +108,8 @@ saving! { Verdict, |this, _py| Ok(this.0.save()), Self;
 
     /// The robots meta tags and X-Robots-Tag headers that bind this crawler.
     #[getter]
-    fn directives(&self, py: Python<'_>) -> PyResult<Directives> {
-        Directives::of(py, &self.0.details().directives)
+    fn directives(&self) -> Directives {
+        (&self.0.details().directives).into()
     }
 
     /// The fields as a dictionary, fit for JSON.

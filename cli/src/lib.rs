@@ -1,95 +1,81 @@
-//! The `crawlrules` command: readers, a fetcher and reports around `crawlrules-core`, which holds every rule.
+//! The `crawlrules` command: arguments, progress and text output around `crawlrules-site`.
+//!
+//! It is a library too, so that the Python package can install the same command.
 
-mod audit;
-mod chain;
-mod check;
-mod input;
-mod limits;
-mod logs;
+mod arguments;
 mod output;
-mod robots;
-mod status;
+mod progress;
+mod text;
 
-use std::io::Write;
-use std::sync::Arc;
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser};
-use crawlrules_core::{HttpUrl, Named, Profile};
-pub use logs::line::{LogLine, parse_log_line};
-pub use output::shown;
-use reqwest::dns::Resolve;
+use anyhow::{Result, ensure};
+pub use arguments::Command;
+use arguments::RobotsCommand;
+use clap::Parser;
+use crawlrules_site::{Priority, robots, shown, status_report, status_verdict};
+pub use text::write_summary;
 
-/// What does Googlebot do with this?
-#[derive(Parser)]
-#[command(name = "crawlrules", version)]
-pub struct Command {
-    #[command(subcommand)]
-    job: Job,
-}
+const PASSED: u8 = 0;
+const GATE_FAILED: u8 = 1;
+const MISUSE: u8 = 2;
 
-#[derive(clap::Subcommand)]
-enum Job {
-    /// Explain the verdict on a status code or a network error
-    Status(status::Status),
-    /// Test, lint and compare robots.txt files
-    #[command(subcommand)]
-    Robots(robots::RobotsJob),
-    /// Fetch URLs as a crawler would, and show each hop and the verdict
-    Check(check::Check),
-    /// Judge a crawl export and rebuild its redirect chains, with no request
-    Audit(audit::Audit),
-    /// Replay Googlebot's requests from access logs
-    Logs(logs::Logs),
-}
-
-impl Command {
-    /// Writes the result to `out`, and says whether the command's gate passed.
-    pub fn run(self, out: &mut dyn Write) -> Result<bool> {
-        self.run_with_resolver(out, Arc::new(check::SystemResolver))
-    }
-
-    /// The same, with `check` looking names up through `resolver`.
-    pub fn run_with_resolver(self, out: &mut dyn Write, resolver: Arc<dyn Resolve>) -> Result<bool> {
-        match self.job {
-            Job::Status(job) => job.run(out),
-            Job::Robots(job) => job.run(out),
-            Job::Check(job) => job.run(out, resolver),
-            Job::Audit(job) => job.run(out),
-            Job::Logs(job) => job.run(out),
+/// Runs a command line, whose first word is the program's name, and gives the exit code.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Command::try_parse_from(words) {
+        Ok(command) => command,
+        Err(help_or_misuse) => {
+            let _ = help_or_misuse.print();
+            return if help_or_misuse.use_stderr() { MISUSE } else { PASSED };
+        }
+    };
+    match run(command, &mut BufWriter::with_capacity(1 << 16, io::stdout().lock())) {
+        Ok(true) => PASSED,
+        Ok(false) => GATE_FAILED,
+        Err(error) => {
+            // With standard error closed too, the exit code is all that is left to say.
+            let _ = writeln!(io::stderr(), "crawlrules: {}", shown(&format!("{error:#}")));
+            MISUSE
         }
     }
 }
 
-const GOOGLEBOT: &str = "Googlebot";
-
-#[derive(Args)]
-struct ProfileArg {
-    /// Whose behaviour to follow [default: google for Google's crawlers, else rfc9309]
-    #[arg(long, value_parser = profile_parser(), ignore_case = true)]
-    profile: Option<Profile>,
+/// Writes the result to `out`, and says whether the command's gate passed.
+fn run(command: Command, out: &mut dyn Write) -> Result<bool> {
+    match command {
+        Command::Status { subject, format } => {
+            let verdict = status_verdict(&subject)?;
+            let mut report = status_report(&verdict);
+            report.summary.listing.extend(text::explained(&verdict).into_iter().map(Into::into));
+            format.write(out, &report).map(|()| true)
+        }
+        Command::Robots(command) => run_robots(command, out),
+        Command::Check { job, report } => report.run(out, |progress| job.into_job().run(progress)),
+        Command::Audit { job, report } => report.run(out, |progress| job.into_job().run(progress)),
+        Command::Logs { job, report } => report.run(out, |progress| job.into_job().run(progress)),
+    }
 }
 
-fn profile_parser() -> impl TypedValueParser<Value = Profile> {
-    let values =
-        Profile::ALL.iter().map(|profile| PossibleValue::new(profile.name()).help(profile.meaning()));
-    PossibleValuesParser::new(values).try_map(|name| Profile::from_name(&name))
-}
-
-#[derive(Args)]
-struct CrawlerArgs {
-    /// The crawler to ask about: a name or a whole User-Agent header
-    #[arg(long, default_value = GOOGLEBOT)]
-    agent: String,
-    #[command(flatten)]
-    rules: ProfileArg,
-}
-
-fn url_argument(text: &str) -> Result<HttpUrl, crawlrules_core::Error> {
-    HttpUrl::parse(text)
-}
-
-fn now() -> crawlrules_core::Time {
-    crawlrules_core::Time::from_unix_millis(jiff::Timestamp::now().as_millisecond())
+fn run_robots(command: RobotsCommand, out: &mut dyn Write) -> Result<bool> {
+    match command {
+        RobotsCommand::Test { file, urls, crawler, verbatim, format } => {
+            let (report, all_tested) =
+                robots::test(&file, urls.into(), &crawler.agent, crawler.rules.profile, verbatim)?;
+            format.write(out, &report)?;
+            ensure!(
+                all_tested,
+                "a URL could not be tested: give a full URL with its scheme, or a path that starts with /"
+            );
+            Ok(report.passes(Priority::Error))
+        }
+        RobotsCommand::Lint { file, fail_on, format } => {
+            let report = robots::lint(&file)?;
+            format.write(out, &report).map(|()| report.passes(fail_on))
+        }
+        RobotsCommand::Diff { old, new, urls, agent, rules, format } => {
+            let report = robots::diff(&old, &new, urls.into(), &agent, rules.profile)?;
+            format.write(out, &report).map(|()| report.passes(Priority::Warning))
+        }
+    }
 }

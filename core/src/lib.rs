@@ -1,22 +1,4 @@
-//! What Googlebot does with a status, a redirect, a robots.txt file or a network error.
-//!
-//! The crate does no I/O and reads no clock. A [`Visit`] says what to fetch, and the caller
-//! reports what came back.
-//!
-//! ```
-//! use crawlrules_core::{Crawler, FetchKind, Outcome, Response, Step, Time};
-//!
-//! let crawler = Crawler::new("Googlebot", None)?;
-//! let mut visit = crawler.visit("https://example.com/cart")?;
-//! let now = Time::from_seconds(1_800_000_000.0)?;
-//! while let Step::Fetch(fetch) = visit.next(now) {
-//!     assert_eq!(fetch.kind, FetchKind::Robots);
-//!     visit.respond(now, &Response::new(200).with_body(b"User-agent: *\nDisallow: /cart"))?;
-//! }
-//! assert_eq!(visit.verdict().unwrap().outcome(), Outcome::Blocked);
-//! # Ok::<(), crawlrules_core::Error>(())
-//! ```
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -24,56 +6,55 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-mod address;
 mod agent;
 mod ascii;
-mod client_errors;
-mod crawler;
-mod dates;
+mod crawl;
 mod error;
 mod history;
-mod http_url;
+mod http;
 pub mod limits;
-mod lock;
-mod names;
-mod origin;
-mod outage;
-mod pace;
+mod named;
 mod page;
 mod profile;
-mod recorded;
-mod redirect;
-mod request;
-mod response;
 mod robots;
-mod robots_cache;
-mod rules;
 mod saved;
-mod simd;
 mod time;
 mod verdict;
-mod visit;
 
-pub use address::{is_public_address, parse_address};
 pub use agent::Agent;
-pub use client_errors::{ClientError, ErrorLink};
-pub use crawler::Crawler;
+pub use crawl::crawler::Crawler;
+pub use crawl::guards::{is_public_address, may_send_header};
+pub use crawl::redirect::{ChainEnd, Hop, RedirectChain};
+pub use crawl::robots_cache::RobotsCache;
+pub use crawl::visit::{Fetch, Step, Visit, VisitOptions};
 pub use error::Error;
-pub use history::{History, Standing, UrlStatus};
-pub use http_url::{HttpUrl, robots_url};
-pub use names::*;
-pub use pace::Pace;
+pub use history::robots_log::{PhaseSpan, RobotsLog};
+pub use history::url_log::UrlLog;
+pub use history::{History, UrlStatus};
+pub use http::response::{Header, Response};
+pub use http::url::{HttpUrl, robots_url};
 pub use page::{Directives, classify_response};
-pub use recorded::{Recorded, Unjudged, classify_recorded};
-pub use redirect::{Hop, RedirectChain};
-pub use request::may_send_header;
-pub use response::{Header, Response, header_bytes};
-pub use robots::{Explanation, Extras, Finding, Flip, RequestRate, Robots, TimeWindow, diff, lint};
-pub use robots_cache::RobotsCache;
-pub use rules::Rule;
+pub use robots::{Explanation, Finding, Flip, Robots, diff, lint};
 pub use time::Time;
+pub use verdict::client_errors::ClientError;
+pub use verdict::names::{
+    Basis, Canonical, CrawlRate, ErrorDomain, Failure, FetchKind, ImagePreview, IndexEffect, LintCode,
+    Outcome, Phase, Profile, Severity, UrlState, WaitReason,
+};
+pub use verdict::recorded::{Recorded, Unjudged, classify_recorded};
+pub use verdict::rules::Rule;
 pub use verdict::{Details, Verdict, classify};
-pub use visit::{Fetch, Step, Visit, VisitOptions};
+
+/// What the other languages' bindings need. It can change in any release.
+#[doc(hidden)]
+pub mod bindings {
+    pub use crate::crawl::guards::parse_address;
+    pub use crate::http::response::header_bytes;
+    pub use crate::named::{EnumTable, Named};
+    pub use crate::robots::extras::{Extras, RequestRate, TimeWindow};
+    pub use crate::verdict::client_errors::ErrorLink;
+    pub use crate::verdict::names::{Action, ENUMS};
+}
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

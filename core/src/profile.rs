@@ -1,8 +1,30 @@
 //! What differs between profiles, as rows of data.
 
-use crate::outage::Milestone;
-use crate::time::{DAY, Millis};
+use crate::time::{DAY, HOUR, Millis};
 use crate::{Profile, Rule};
+
+/// A point at which an outage can move to its next phase.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Milestone {
+    TwelveHours,
+    ThirtyDays,
+}
+
+impl Milestone {
+    pub const ALL: [Self; 2] = [Self::TwelveHours, Self::ThirtyDays];
+
+    pub fn length(self) -> Millis {
+        match self {
+            Self::TwelveHours => 12 * HOUR,
+            Self::ThirtyDays => 30 * DAY,
+        }
+    }
+
+    /// The most that one stretch with no fetch counts towards it (inferred).
+    pub fn longest_gap(self) -> Millis {
+        self.length() / 4
+    }
+}
 
 pub(crate) struct Policy {
     /// Until when nothing is crawled once robots.txt becomes unreachable.

@@ -1,6 +1,7 @@
 //! Instants that the caller passes in. All arithmetic saturates.
 
 use alloc::format;
+use core::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -51,6 +52,11 @@ impl Time {
         self.0 as f64 / 1000.0
     }
 
+    /// How long it is until `later`, or zero if that has passed.
+    pub fn until(self, later: Self) -> Duration {
+        Duration::from_millis(later.since(self) as u64)
+    }
+
     pub(crate) fn plus(self, span: Millis) -> Self {
         Self::from_unix_millis(self.0.saturating_add(span))
     }
@@ -59,6 +65,34 @@ impl Time {
     pub(crate) fn since(self, earlier: Self) -> Millis {
         self.0.saturating_sub(earlier.0).max(0)
     }
+}
+
+impl core::ops::Add<Duration> for Time {
+    type Output = Self;
+
+    fn add(self, span: Duration) -> Self {
+        self.plus(millis(span))
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<std::time::SystemTime> for Time {
+    fn from(time: std::time::SystemTime) -> Self {
+        let since_1970 = time.duration_since(std::time::UNIX_EPOCH);
+        Self::from_unix_millis(since_1970.map_or_else(|before| -millis(before.duration()), millis))
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<Time> for std::time::SystemTime {
+    fn from(time: Time) -> Self {
+        let (epoch, distance) = (std::time::UNIX_EPOCH, Duration::from_millis(time.0.unsigned_abs()));
+        if time.0 < 0 { epoch.checked_sub(distance) } else { epoch.checked_add(distance) }.unwrap_or(epoch)
+    }
+}
+
+pub(crate) fn millis(span: Duration) -> Millis {
+    seconds_to_millis(span.as_secs_f64())
 }
 
 /// A wait that keeps its start, so that a clock which steps back cannot make it longer than it was.

@@ -1,6 +1,7 @@
 //! Header values, one to a line. A line's first byte picks the header's name.
 #![no_main]
 
+use crawlrules_core::bindings::*;
 use crawlrules_core::*;
 
 const NAMES: [&str; 7] =

@@ -1,7 +1,7 @@
 //! One line of an access log.
 #![no_main]
 
-#[path = "../../cli/src/logs/line.rs"]
+#[path = "../../site/src/logs/line.rs"]
 mod line;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match line::parse_log_line(input) {

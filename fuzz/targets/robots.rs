@@ -4,7 +4,8 @@
 #[path = "../../core/tests/properties/naive.rs"]
 mod naive;
 
-use crawlrules_core::{Agent, Extras, Named, Profile, Robots, lint};
+use crawlrules_core::bindings::{Extras, Named};
+use crawlrules_core::{Agent, Profile, Robots, lint};
 use naive::{AGENT, NaiveRobots};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {

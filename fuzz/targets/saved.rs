@@ -10,9 +10,7 @@ fn times() -> [Time; 4] {
 }
 
 fn use_verdict(verdict: &Verdict) {
-    let rebuilt = Verdict::from_code(verdict.code()).unwrap();
-    assert_eq!(rebuilt.with_details(verdict.details().clone()).code(), verdict.code());
-    assert_eq!(Verdict::from_code(verdict.code()).unwrap().status(), verdict.status());
+    assert_eq!(Verdict::load(&verdict.save()).as_ref(), Ok(verdict));
 }
 
 fn use_crawler(crawler: &Crawler) {
@@ -55,8 +53,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     if let Ok(mut cache) = RobotsCache::load(&data) {
         for now in times() {
-            let _ =
-                (cache.is_due(now), cache.phase(now), cache.next_milestone(now), cache.check(now, URLS[1]));
+            let _ = (cache.is_due(now), cache.phase(now), cache.check(now, URLS[1]));
             cache.fail(now, Failure::Timeout).unwrap();
             cache.respond(now, &Response::new(304)).unwrap();
         }

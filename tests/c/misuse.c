@@ -29,6 +29,11 @@ static void bad_enums_and_flags(void) {
   CHECK(!crawlrules_name(0, 0).data);
 }
 
+static void a_response_that_was_not_zeroed(void) {
+  crawlrules_response response = {.status = 404, .reserved = {0, 0, 0, 1}};
+  REFUSED(ARGUMENT, crawlrules_visit_respond(live.visit, NOW, &response));
+}
+
 static void bad_times(void) {
   const double times[] = {NAN, INFINITY, -INFINITY};
   crawlrules_verdict verdict;
@@ -183,6 +188,7 @@ static void visits_outlive_their_crawler_and_one_another(void) {
 int main(void) {
   live = open_handles();
   bad_enums_and_flags();
+  a_response_that_was_not_zeroed();
   bad_times();
   bad_values();
   null_inside_a_struct();

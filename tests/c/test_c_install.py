@@ -10,7 +10,7 @@ from c_toolchain import HERE, ROOT, build, cmake_build, pkg_config, run
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
 MAJOR, MINOR, PATCH = map(int, VERSION.split("."))
 PACKAGES = {"shared": "crawlrules", "static": "crawlrules-static"}
-NEEDED = {"shared": [f"libcrawlrules.so.{MAJOR}.{MINOR}"], "static": []}
+NEEDED = {"shared": ["libcrawlrules.so.1"], "static": []}
 
 each_language = pytest.mark.parametrize("language", ["c", "cpp"])
 each_linkage = pytest.mark.parametrize("linkage", PACKAGES)

@@ -86,6 +86,7 @@ def built_wheel(folder, into):
 
 def assert_python_works(programs, project):
     assert run(programs / "python", "job.py", cwd=project).split() == EXPECTED
+    assert_command_works(programs / "crawlrules", project)
 
 
 def test_pip_from_the_wheel(source, project):
@@ -163,11 +164,6 @@ def assert_command_works(command, project):
 def test_cargo_install_of_the_command(source, project):
     run("cargo", "install", "--locked", "--path", source / "cli", "--root", project, cwd=project)
     assert_command_works(project / "bin/crawlrules", project)
-
-
-def test_pip_from_the_commands_wheel(source, project):
-    programs = pip_install(project, built_wheel(source / "cli", project), PATH="")
-    assert_command_works(programs / "crawlrules", project)
 
 
 def test_every_version_is_the_workspaces():

@@ -12,7 +12,9 @@ fn visit(crawler: &Crawler, url: &str, robots_txt: &[u8]) {
     let mut visit = crawler.visit(url).unwrap();
     while let Step::Fetch(fetch) = visit.next(now) {
         let body = (fetch.kind == FetchKind::Robots).then_some(robots_txt);
-        visit.respond(now, &Response { body, ..Response::new(200) }).unwrap();
+        let mut response = Response::new(200);
+        response.body = body;
+        visit.respond(now, &response).unwrap();
     }
     black_box(visit.verdict().unwrap());
 }

@@ -2,6 +2,7 @@
 
 mod arrow;
 mod cells;
+mod column;
 mod objects;
 mod origins;
 mod statuses;

@@ -2,12 +2,11 @@
 
 use crawlrules_core::ClientError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyString};
 
 use super::cells::{Cell, Reader};
 use crate::arguments::wrong_type;
 use crate::client_error;
-use crate::lists::prefetched;
 
 /// A smaller batch stays in the processor's cache, but taking the interpreter back can mean a wait.
 const BATCH_BYTES: usize = 1 << 20;
@@ -30,17 +29,12 @@ pub fn read<R: Reader>(column: &Bound<'_, PyAny>, reader: &mut R) -> PyResult<Ve
     }
     let py = column.py();
     let (mut answers, mut batch) = (Vec::new(), Batch::default());
-    let mut add = |object: Bound<'_, PyAny>| {
-        batch.add(&object)?;
+    for object in column.try_iter()? {
+        batch.add(&object?)?;
         if batch.texts.len() + size_of_val(&*batch.cells) >= BATCH_BYTES {
             py.detach(|| batch.drain(reader, &mut answers));
             py.check_signals()?;
         }
-        PyResult::Ok(())
-    };
-    match column.cast_exact::<PyList>() {
-        Ok(list) => prefetched(list).try_for_each(add)?,
-        Err(_) => column.try_iter()?.try_for_each(|object| add(object?))?,
     }
     py.detach(|| batch.drain(reader, &mut answers));
     Ok(answers)

@@ -1,17 +1,18 @@
 //! Columns of statuses and errors.
 
+use crawlrules_core::bindings::Named;
 use crawlrules_core::{
-    Basis, Canonical, CrawlRate, ErrorDomain, Failure, IndexEffect, Named, Outcome, Recorded, Rule, Unjudged,
+    Basis, Canonical, CrawlRate, ErrorDomain, Failure, IndexEffect, Outcome, Recorded, Rule, Unjudged,
     Verdict, classify_recorded,
 };
 use foldhash::HashMap;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use super::cells::{Cell, Column, Reader};
+use super::cells::{Cell, Reader};
+use super::column::Column;
 use super::table::{Distinct, Field, Table, UNKNOWN};
 use crate::arguments::named;
-use crate::results::OrRaise;
 
 /// Error texts can each name their own URL, so only this many are remembered.
 const REMEMBERED_TEXTS: usize = 4096;
@@ -83,7 +84,7 @@ pub fn classify_column(
         let cell = |column: &Option<Vec<_>>, row| column.as_ref().map_or(Recorded::Nothing, |all| all[row]);
         let mut judge = |status: Recorded, error| {
             let status = if from_log { status.as_logged() } else { status };
-            distinct.position(classify_recorded(status, error).map(|verdict| verdict.code()))
+            distinct.position(classify_recorded(status, error))
         };
         // Most rows hold a status alone.
         let mut by_status = [None; 1000];
@@ -95,11 +96,7 @@ pub fn classify_column(
         });
         rows.collect()
     });
-    let decoded = distinct.rows().iter().map(|row| match *row {
-        Ok(code) => Verdict::from_code(code).map(Ok),
-        Err(reason) => Ok(Err(reason)),
-    });
-    Ok((fields(&decoded.collect::<Result<Vec<_>, _>>().or_raise()?), positions.into()))
+    Ok((fields(distinct.rows()), positions.into()))
 }
 
 type Row = Result<Verdict, Unjudged>;
@@ -139,7 +136,7 @@ fn fields(rows: &[Row]) -> Vec<Field> {
         Field::categorical(
             "explanation",
             verdicts().map(|verdict| verdict.map(Verdict::explanation)),
-            rules().map(Named::meaning),
+            rules().map(Rule::meaning),
         ),
         Field::categorical(
             "reason",

@@ -31,15 +31,15 @@ pub struct Distinct<T> {
     positions: HashMap<T, u32>,
 }
 
-impl<T: Copy + Eq + Hash> Distinct<T> {
+impl<T: Clone + Eq + Hash> Distinct<T> {
     pub fn new() -> Self {
         Self { rows: Vec::new(), positions: HashMap::default() }
     }
 
     #[inline]
     pub fn position(&mut self, row: T) -> u32 {
-        *self.positions.entry(row).or_insert_with(|| {
-            self.rows.push(row);
+        *self.positions.entry(row).or_insert_with_key(|row| {
+            self.rows.push(row.clone());
             self.rows.len() as u32 - 1
         })
     }

@@ -6,7 +6,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 
-use super::cells::{Cell, Column, Reader};
+use super::cells::{Cell, Reader};
+use super::column::Column;
 use super::origins::Origins;
 use super::table::{Distinct, Field, Table, UNKNOWN};
 use crate::arguments::{named, wrong_type};

@@ -1,6 +1,6 @@
 //! The spellings of a log line, and logs that are damaged.
 
-use crawlrules_cli::parse_log_line;
+use crawlrules_site::parse_log_line;
 
 use crate::harness::{Folder, fields, gzip, utf16};
 use crate::logs::{GOOGLEBOT, line, replay};

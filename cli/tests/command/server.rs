@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use clap::Parser;
-use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use crawlrules_cli::Command;
+use crawlrules_fetch::dns::{Addrs, Name, Resolve, Resolving};
+use crawlrules_site::{Check, Progress};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::Value;
@@ -113,9 +115,12 @@ impl Resolve for Loopback {
 
 /// The records of `crawlrules check`.
 pub fn check(urls: impl IntoIterator<Item = String>, options: &str) -> Value {
-    let words = ["crawlrules check --format json", options].into_iter().flat_map(str::split_whitespace);
-    let command = crawlrules_cli::Command::parse_from(words.map(String::from).chain(urls));
+    let words = ["crawlrules check", options].into_iter().flat_map(str::split_whitespace);
+    let Command::Check { job, .. } = Command::parse_from(words.map(String::from).chain(urls)) else {
+        unreachable!("the command is check")
+    };
+    let check = Check { resolver: Arc::new(Loopback), ..job.into_job() };
     let mut out = Vec::new();
-    command.run_with_resolver(&mut out, Arc::new(Loopback)).unwrap();
+    check.run(&Progress::default()).unwrap().write_json(&mut out).unwrap();
     serde_json::from_slice::<Value>(&out).unwrap()["records"].take()
 }

@@ -62,26 +62,7 @@ const GOOGLE_CRAWLERS: &[(Habit, &[&str])] = &[
 /// The documented spelling and habit of one of Google's crawlers.
 #[inline]
 pub(super) fn google_crawler(name: &str) -> Option<(&'static str, Habit)> {
-    const fn initial(name: &str) -> usize {
-        if let [first, ..] = name.as_bytes() { *first as usize % 32 } else { 0 }
-    }
-    /// For each initial, a bit for each length that a name has. Most other crawlers stop here.
-    const LENGTHS: [u32; 32] = {
-        let (mut lengths, mut groups) = ([0; 32], GOOGLE_CRAWLERS);
-        while let [(_, names), later_groups @ ..] = groups {
-            let mut names = *names;
-            while let [name, later_names @ ..] = names {
-                lengths[initial(name)] |= 1 << name.len();
-                names = later_names;
-            }
-            groups = later_groups;
-        }
-        lengths
-    };
-    if LENGTHS[initial(name)].unbounded_shr(name.len() as u32) & 1 == 0 {
-        return None;
-    }
     GOOGLE_CRAWLERS.iter().find_map(|&(habit, names)| {
-        Some((*names.iter().find(|known| **known == name || known.eq_ignore_ascii_case(name))?, habit))
+        Some((*names.iter().find(|known| known.eq_ignore_ascii_case(name))?, habit))
     })
 }

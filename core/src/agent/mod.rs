@@ -114,7 +114,7 @@ impl Agent {
         let crawls_for_search =
             matches!(self.name(), "Googlebot" | "Googlebot-News" | "Google-InspectionTool");
         let is_pdf =
-            content_type.is_some_and(|value| crate::response::is_media_type(value, "application/pdf"));
+            content_type.is_some_and(|value| crate::http::response::is_media_type(value, "application/pdf"));
         match (crawls_for_search, is_pdf) {
             (true, true) => limits::GOOGLEBOT_PDF_BYTES,
             (true, false) => limits::GOOGLEBOT_PAGE_BYTES,

@@ -4,9 +4,11 @@ use alloc::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::html::encoding::{charset, declared_encoding};
+use super::signals::Signals;
 use super::text::PageText;
-use super::{Signals, html, soft_404};
-use crate::response::is_media_type;
+use super::{html, soft_404};
+use crate::http::response::is_media_type;
 use crate::{Agent, HttpUrl, Response};
 
 /// Plain text longer than this is no bare error message.
@@ -29,7 +31,7 @@ pub(super) fn read(
     if !(content_type.is_none() || is("text/html") || is("application/xhtml+xml") || is("text/plain")) {
         return;
     }
-    let text = as_utf8(body, stated.or_else(|| html::declared_encoding(body)));
+    let text = as_utf8(body, stated.or_else(|| declared_encoding(body)));
     // With no type, a browser would sniff. Images and PDFs do not start with a tag, but SVG and feeds do.
     let is_binary = || text.iter().take(512).any(|byte| matches!(byte, 0..=8)) || text.starts_with(b"%PDF-");
     let page = if is("text/plain") {
@@ -55,12 +57,4 @@ fn as_utf8<'a>(body: &'a [u8], encoding: Option<&'static Encoding>) -> Cow<'a, [
         Some(Cow::Owned(text)) => Cow::Owned(text.into_bytes()),
         _ => Cow::Borrowed(body),
     }
-}
-
-/// The `charset` of a `Content-Type` value.
-pub(super) fn charset(content_type: &[u8]) -> Option<&'static Encoding> {
-    let at = content_type.windows(7).position(|name| name.eq_ignore_ascii_case(b"charset"))?;
-    let value = content_type[at + 7..].trim_ascii_start().strip_prefix(b"=")?;
-    let label = value.split(|byte| b"\"'; ,".contains(byte)).find(|part| !part.is_empty())?;
-    Encoding::for_label_no_replacement(label)
 }

@@ -4,11 +4,12 @@ use alloc::{string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dates::parse_date;
+use crate::http::dates::parse_date;
 use crate::{Agent, ImagePreview, Time};
 
 /// What a page asks of one crawler.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Directives {
     /// Keep the page out of results. `none` sets this and `nofollow`.
     pub noindex: bool,

@@ -9,51 +9,20 @@ mod error_phrases;
 mod html;
 mod link_header;
 mod refresh;
+mod signals;
 #[cfg(feature = "html")]
 mod soft_404;
 #[cfg(feature = "html")]
 mod text;
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::String;
 
 pub use directives::Directives;
 use refresh::Refresh;
+use signals::Signals;
 
-use crate::redirect::Judged;
-use crate::{Agent, Details, Error, HttpUrl, Outcome, Profile, Response, Rule, Time, Verdict, limits};
-
-/// What the headers and the body say, before any of it decides.
-#[derive(Default)]
-struct Signals {
-    directives: Directives,
-    /// The first valid one. The HTML standard ignores the rest.
-    refresh: Option<Refresh>,
-    refreshes_read: usize,
-    canonicals: Vec<HttpUrl>,
-    canonicals_read: usize,
-    soft_404: Option<(Rule, String)>,
-}
-
-impl Signals {
-    fn add_refresh(&mut self, base: &HttpUrl, value: &[u8]) {
-        self.refreshes_read += 1;
-        if self.refresh.is_none() && self.refreshes_read <= limits::PAGE_REFERENCES {
-            self.refresh = Refresh::parse(value, base);
-        }
-    }
-
-    fn add_canonical(&mut self, base: &HttpUrl, reference: &[u8]) {
-        self.canonicals_read += 1;
-        // Two that differ already cancel out.
-        if self.canonicals.len() < 2
-            && self.canonicals_read <= limits::PAGE_REFERENCES
-            && let Ok(url) = base.join(reference)
-            && !self.canonicals.contains(&url)
-        {
-            self.canonicals.push(url);
-        }
-    }
-}
+use crate::verdict::judged::Judged;
+use crate::{Agent, Details, Error, HttpUrl, Outcome, Profile, Response, Rule, Time, Verdict};
 
 /// The verdict on one whole response from `url`, without following it or asking robots.txt.
 pub fn classify_response(

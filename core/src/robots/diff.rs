@@ -9,6 +9,7 @@ use crate::{Error, Profile};
 
 /// One answer that the new file reverses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Flip {
     /// The URL, as given.
     pub url: String,

@@ -2,14 +2,12 @@
 
 use alloc::string::String;
 
-use serde::{Deserialize, Serialize};
-
-use super::groups::{Bearing, Groups};
-use super::lines::{lines, readable};
+use super::syntax::groups::{Bearing, Groups};
+use super::syntax::lines::{lines, readable};
 use crate::{Agent, Profile};
 
 /// `Request-rate`, `Visit-time` and `Host`, as one crawler sees them. The last valid line of each wins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Extras {
     /// `Request-rate: 1/5m 0600-0845`.
     pub request_rate: Option<RequestRate>,
@@ -20,7 +18,7 @@ pub struct Extras {
 }
 
 /// So many requests in so many seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RequestRate {
     /// Requests permitted.
     pub requests: u32,
@@ -31,7 +29,7 @@ pub struct RequestRate {
 }
 
 /// A time of day, in minutes after midnight UTC.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeWindow {
     /// When it opens.
     pub start: u16,
@@ -62,12 +60,6 @@ impl Extras {
         }
         extras
     }
-}
-
-/// A number that is finite and not negative.
-pub(super) fn decimal(value: &[u8]) -> Option<f64> {
-    let number: f64 = str::from_utf8(value).ok()?.parse().ok()?;
-    (number.is_finite() && number.is_sign_positive()).then_some(number)
 }
 
 fn request_rate(value: &str) -> Option<RequestRate> {

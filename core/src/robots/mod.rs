@@ -1,42 +1,26 @@
 //! robots.txt: a file compiled for one crawler.
 
-mod builder;
-mod compile;
 mod diff;
-mod entry;
-mod extras;
-mod filters;
-mod grams;
-mod groups;
-mod line_ends;
-mod lines;
+pub(crate) mod extras;
 mod lint;
 mod matcher;
-mod path;
-mod pile;
-mod scan;
-mod search;
-mod snapshot;
-mod spelling;
 mod stored;
-mod trie;
-mod wildcard;
+mod syntax;
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 pub use diff::{Flip, diff};
-use entry::Entry;
-pub use extras::{Extras, RequestRate, TimeWindow};
 pub use lint::{Finding, lint};
 use matcher::Matcher;
-use path::Path;
+use matcher::compile::{Compiled, compile};
+use matcher::entry::Entry;
 use serde::{Deserialize, Serialize};
-use spelling::{Side, respelt};
+use syntax::spelling::{Side, respelt};
+use syntax::{lines, path};
 
-use crate::http_url::check_length;
+use crate::http::url::check_length;
 use crate::saved::{self, Kind};
-use crate::simd::{prefetch, vectorised};
-use crate::{Agent, Error, HttpUrl, Profile};
+use crate::{Agent, Error, HttpUrl, Profile, Rule, Verdict};
 
 /// A robots.txt file, compiled for one crawler. Parsing never fails.
 #[derive(Clone, Debug)]
@@ -59,6 +43,7 @@ enum Unread {
 
 /// An answer, and the line behind it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Explanation {
     /// Whether the URL may be fetched.
     pub allowed: bool,
@@ -73,7 +58,6 @@ pub struct Explanation {
 impl Robots {
     /// Compiles `body` for a crawler's name or `User-Agent` header. With no profile, the crawler's default applies.
     pub fn new(body: impl AsRef<[u8]>, agent: &str, profile: Option<Profile>) -> Result<Self, Error> {
-        prefetch(body.as_ref());
         Ok(Self::for_agent(body.as_ref(), &Agent::new(agent)?, profile))
     }
 
@@ -84,7 +68,21 @@ impl Robots {
 
     /// Compiles `body` for a crawler that is already known.
     pub fn for_agent(body: &[u8], agent: &Agent, profile: Option<Profile>) -> Self {
-        compile::compile(body, agent, profile.unwrap_or_else(|| agent.default_profile()))
+        let profile = profile.unwrap_or_else(|| agent.default_profile());
+        let policy = profile.policy();
+        let Compiled { matcher, sitemaps, crawl_delay } =
+            compile(&lines::readable(body, policy.decodes_utf16), agent, policy);
+        let unread = (lines::is_utf16(body) && !policy.decodes_utf16).then_some(Unread::Utf16);
+        let robots = Self { matcher, sitemaps, crawl_delay, profile, verbatim: false, unread };
+        if agent.obeys_robots() {
+            return robots;
+        }
+        Self {
+            matcher: Matcher::default(),
+            crawl_delay: None,
+            unread: Some(Unread::IgnoredByCrawler),
+            ..robots
+        }
     }
 
     /// Whether a full URL, or a path that starts with `/`, may be fetched.
@@ -127,7 +125,8 @@ impl Robots {
         self.sitemap_lines().split_terminator('\n')
     }
 
-    /// The same as one text, each followed by a line feed.
+    /// For bindings: the same as one text, each followed by a line feed.
+    #[doc(hidden)]
     pub fn sitemap_lines(&self) -> &str {
         str::from_utf8(&self.sitemaps).unwrap_or_default()
     }
@@ -162,13 +161,14 @@ impl Robots {
         saved::load(Kind::Robots, data)
     }
 
-    /// The line that disallows a URL, as evidence for a verdict.
-    pub fn objection(&self, url: &HttpUrl) -> Option<String> {
+    /// The `blocked` verdict, with the line as its evidence, if the file disallows a URL.
+    pub fn objection(&self, url: &HttpUrl) -> Option<Verdict> {
         let decision = self.decide_if_plain(url.as_str().as_bytes()).unwrap_or_else(|| {
             self.decide(&respelt(url.path().as_bytes(), Side::Path, self.profile.policy().unifies_escapes))
         });
         let entry = decision.if_rule().filter(|entry| !entry.permits())?;
-        Some(format!("robots.txt line {}: Disallow: {}", entry.line, self.matcher.pattern(entry)))
+        let evidence = format!("robots.txt line {}: {}", entry.line, self.rule_text(entry));
+        Some(Verdict::from(Rule::Disallowed).with_evidence(evidence))
     }
 
     fn rule_text(&self, entry: &Entry) -> String {
@@ -192,10 +192,7 @@ impl Robots {
 
     #[inline(always)]
     fn decide_if_plain(&self, url: &[u8]) -> Option<&Entry> {
-        vectorised!(simd => {
-            let path = Path::if_plain(simd, url)?;
-            Some(if self.is_exempt(path.text) { Entry::ROBOTS_TXT } else { self.matcher.deciding(path) })
-        })
+        self.matcher.deciding_if_plain(url, |path| self.is_exempt(path))
     }
 
     #[inline(never)]

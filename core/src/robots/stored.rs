@@ -4,7 +4,8 @@ use alloc::{borrow::Cow, vec::Vec};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::builder::{Builder, starts_as_paths_do};
+use super::matcher::builder::Builder;
+use super::syntax::pattern::starts_as_paths_do;
 use super::{Robots, Unread};
 use crate::Profile;
 use crate::limits::{ROBOTS_BYTES, ROBOTS_LINE_BYTES};

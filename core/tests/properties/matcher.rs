@@ -1,6 +1,7 @@
 //! The compiled matcher gives the naive one's answer and line.
 
-use crawlrules_core::{Named, Profile, Robots};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{Profile, Robots};
 use fastrand::Rng;
 
 use crate::naive::{AGENT, NaiveRobots};

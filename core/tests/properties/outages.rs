@@ -1,5 +1,6 @@
 //! No order of failures, saves, clock jumps and late answers opens a site sooner than the profiles allow.
 
+use crawlrules_core::bindings::*;
 use crawlrules_core::*;
 use fastrand::Rng;
 

@@ -1,6 +1,6 @@
 //! Every status against the table of verdicts.
 
-use crawlrules_core::{Error, Named, classify};
+use crawlrules_core::{Error, classify};
 
 #[test]
 fn every_status_has_its_row() {

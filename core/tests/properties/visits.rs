@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crawlrules_core::bindings::*;
 use crawlrules_core::*;
 use fastrand::Rng;
 

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crawlrules_core::{LintCode, Named, Rule};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{LintCode, Rule};
 use serde_json::Value;
 
 fn vectors() -> PathBuf {

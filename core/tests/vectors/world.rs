@@ -1,5 +1,6 @@
 //! The objects that one case's steps share, and each call as JSON in and out.
 
+use crawlrules_core::bindings::*;
 use crawlrules_core::*;
 use serde_json::{Value, json};
 
@@ -39,7 +40,7 @@ fn with_response<T>(step: &Value, work: impl FnOnce(&Response<'_>) -> Result<T, 
     let headers: Vec<_> = pairs.iter().map(|(name, value)| (&name[..], &value[..])).collect();
     let (body, error) = (step.get("body").map(bytes), step.get("error").map(client_error).transpose()?);
     let response = Response::new(step["status"].as_i64().unwrap()).with_headers(&headers);
-    work(&Response { body: body.as_deref(), error, ..response })
+    work(&body.as_ref().map_or(response, |body| response.with_body(body)).with_error(error))
 }
 
 fn seconds(time: Option<Time>) -> Option<f64> {
@@ -69,7 +70,7 @@ fn step_json(step: Step<'_>) -> Value {
     match step {
         Step::Done => json!({"action": "done"}),
         Step::Wait { until, reason } => json!({"action": "wait", "until": until.seconds(), "reason": reason}),
-        Step::Fetch(Fetch { url, kind, max_bytes, public_only, send_credentials }) => json!({
+        Step::Fetch(Fetch { url, kind, max_bytes, public_only, send_credentials, .. }) => json!({
             "action": "fetch", "url": url, "kind": kind, "max_bytes": max_bytes,
             "public_only": public_only, "send_credentials": send_credentials,
         }),
@@ -166,8 +167,7 @@ impl World {
             ("load", "cache") => self.cache = Some(RobotsCache::load(&data)?),
             ("load", "history") => self.history = Some(History::load(&data)?),
             ("visit", _) => {
-                let options =
-                    VisitOptions { max_wait: step["max_wait"].as_f64(), private: step["private"] == true };
+                let options = VisitOptions::new(step["max_wait"].as_f64(), step["private"] == true)?;
                 *visit = Some(the(&mut self.crawler).visit_with(url, options)?);
             }
             (call @ ("next" | "cancel"), _) => {
@@ -214,7 +214,8 @@ impl World {
                 the(&mut self.history).record(time("time").unwrap(), the(&mut self.verdict).clone())
             }
             ("history_status", _) => {
-                let UrlStatus { state, since, fix_by, target } = the(&mut self.history).status(time("now"));
+                let UrlStatus { state, since, fix_by, target, .. } =
+                    the(&mut self.history).status(time("now"));
                 return Ok(
                     json!({"state": state, "since": seconds(since), "fix_by": seconds(fix_by), "target": target}),
                 );

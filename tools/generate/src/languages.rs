@@ -1,6 +1,7 @@
 //! The core's enums in Python, TypeScript and C.
 
-use crawlrules_core::{ENUMS, EnumTable, VERSION};
+use crawlrules_core::VERSION;
+use crawlrules_core::bindings::{ENUMS, EnumTable};
 use heck::ToShoutySnakeCase;
 
 pub const NOTICE: &str = "Generated from the core's tables by `make generate`. Do not edit.";

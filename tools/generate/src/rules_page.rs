@@ -1,6 +1,7 @@
 //! The reference page of rules and names.
 
-use crawlrules_core::{ENUMS, Named, Outcome, Rule, Verdict};
+use crawlrules_core::bindings::{ENUMS, Named};
+use crawlrules_core::{Outcome, Rule, Verdict};
 
 use crate::languages::NOTICE;
 

@@ -1,20 +1,19 @@
 //! One pass over a page for its meta tags, its canonical link and the text that it shows.
 
+pub(super) mod encoding;
 mod tokens;
 mod visible;
 
-use encoding_rs::Encoding;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 use tokens::{Reader, Tag, tokenise};
 use visible::Visible;
 
 use super::link_header::{ALTERNATE_MARKS, is_canonical};
+use super::signals::Signals;
 use super::text::PageText;
-use super::{Signals, body};
-use crate::simd::*;
 use crate::{Agent, HttpUrl};
-
-/// The HTML standard looks this far for a declared encoding.
-const PRESCAN_BYTES: usize = 1024;
 
 pub(super) fn read(html: &[u8], url: &HttpUrl, agent: &Agent, signals: &mut Signals) -> PageText {
     let mut page = Page {
@@ -105,41 +104,7 @@ impl Reader for Page<'_> {
 
 /// An offset that no `<meta` starts after. Past it, only the text can still matter.
 fn last_meta(html: &[u8]) -> usize {
-    vectorised!(simd => {
-        for at in (0..html.len()).step_by(WIDTH).rev() {
-            let m = Block::load(simd, html, at + 1).with_bits(0x20).is(b'm');
-            let e = Block::load(simd, html, at + 2).with_bits(0x20).is(b'e');
-            if (Block::load(simd, html, at).is(b'<') & m & e).any_true() {
-                return at + WIDTH;
-            }
-        }
-        0
-    })
-}
-
-/// The encoding that a meta tag near the start declares.
-pub(super) fn declared_encoding(html: &[u8]) -> Option<&'static Encoding> {
-    struct Declared(Option<&'static Encoding>);
-
-    impl Reader for Declared {
-        fn wants_attributes(&self, name: &[u8]) -> bool {
-            name == b"meta"
-        }
-
-        fn tag(&mut self, tag: &Tag) {
-            let pragma = || tag.attribute("http-equiv").and(tag.attribute("content")).and_then(body::charset);
-            self.0 = tag.attribute("charset").and_then(Encoding::for_label_no_replacement).or_else(pragma);
-        }
-
-        fn text(&mut self, _: &[u8], _: &[u8]) {}
-
-        fn is_finished(&self, _: usize) -> bool {
-            self.0.is_some()
-        }
-    }
-
-    let mut declared = Declared(None);
-    tokenise(&html[..html.len().min(PRESCAN_BYTES)], &mut declared);
-    // A page that could declare UTF-16 in ASCII is not UTF-16.
-    declared.0.map(Encoding::output_encoding)
+    static STARTS: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(["<me", "<ME", "<Me", "<mE"]).expect("the patterns are few"));
+    STARTS.find_iter(html).last().map_or(0, |start| start.end())
 }

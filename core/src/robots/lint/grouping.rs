@@ -8,10 +8,12 @@ use super::{Findings, quoted};
 use crate::LintCode::{GroupRunsOn, NeverDecides, RuleOutsideGroup};
 use crate::Severity::{Error, Note, Warning};
 use crate::agent::{is_star, token};
-use crate::robots::builder::starts_as_paths_do;
-use crate::robots::lines::{Field, lines};
-use crate::robots::spelling::{Side, respelt};
+use crate::robots::syntax::groups::Boundaries;
+use crate::robots::syntax::lines::{Field, lines};
+use crate::robots::syntax::pattern::{Shape, rank, starts_as_paths_do};
+use crate::robots::syntax::spelling::{Side, respelt};
 
+#[derive(Default)]
 struct Group<'a> {
     agents: Vec<AgentLine<'a>>,
     rules: Vec<RuleLine<'a>>,
@@ -49,15 +51,13 @@ pub(super) fn check(text: &[u8], findings: &mut Findings) {
 }
 
 fn read_groups<'a>(text: &'a [u8], findings: &mut Findings) -> Vec<Group<'a>> {
-    let mut groups = Vec::<Group<'a>>::new();
+    let (mut groups, mut boundaries) = (Vec::<Group<'a>>::new(), Boundaries::default());
     for (line, record) in lines(text).filter_map(|line| Some((line.number, line.record()?))) {
+        let (starts_group, _) = boundaries.read(record.field);
+        groups.extend(starts_group.then(Group::default));
         match (record.field, groups.last_mut()) {
-            (Field::UserAgent, group) => {
-                let agent = AgentLine { line, name: record.value, looks_closed: false };
-                match group.filter(|group| group.rules.is_empty()) {
-                    Some(group) => group.agents.push(agent),
-                    None => groups.push(Group { agents: [agent].into(), rules: Vec::new() }),
-                }
+            (Field::UserAgent, Some(group)) => {
+                group.agents.push(AgentLine { line, name: record.value, looks_closed: false })
             }
             (Field::Allow | Field::Disallow, Some(group)) => {
                 group.rules.push(RuleLine {
@@ -119,17 +119,15 @@ fn running_on(group: &Group<'_>, binds_googlebot: impl Fn(&AgentLine<'_>) -> boo
 fn outranked(rules: &[RuleLine<'_>], findings: &mut Findings) {
     let mut ranked = Vec::with_capacity(rules.len());
     for rule in rules.iter().filter(|rule| !rule.pattern.is_empty() && starts_as_paths_do(rule.pattern)) {
-        let mut pattern = respelt(rule.pattern, Side::Pattern, false).into_owned();
-        let length = pattern.len();
-        // `/a$*` is not `/a$`: only a final `$` anchors.
-        while pattern.ends_with(b"*") && !pattern.ends_with(b"$*") {
-            pattern.pop();
-        }
-        ranked.push((
-            if pattern.is_empty() { b"/".into() } else { pattern },
-            Reverse((length, rule.allows)),
-            rule,
-        ));
+        let pattern = respelt(rule.pattern, Side::Pattern, false);
+        let shape = Shape::of(&pattern);
+        let matched = if shape.literals_end == 0 && !shape.is_anchored() {
+            b"/"
+        } else {
+            &pattern[..shape.literals_end]
+        };
+        let rank = rank(shape.length as u16, rule.allows, rule.line);
+        ranked.push(((matched.to_vec(), shape.is_anchored()), Reverse(rank), rule));
     }
     ranked.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
     for rivals in ranked.chunk_by(|left, right| left.0 == right.0) {

@@ -8,11 +8,12 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::lines::{self, lines};
+use super::syntax::lines::{self, lines};
 use crate::{LintCode, Severity};
 
 /// One problem, told by its consequence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Finding {
     /// The line, from 1.
     pub line: u32,

@@ -8,7 +8,7 @@ use crate::Severity::{Error, Note, Warning};
 use crate::agent::{is_star, token};
 use crate::ascii::starts_with_ignoring_case;
 use crate::limits::ROBOTS_LINE_BYTES;
-use crate::robots::lines::{Field, Line, Record, SPELLINGS, trim};
+use crate::robots::syntax::lines::{Field, Line, Record, SPELLINGS, trim};
 
 /// Fields whose authors expect an effect on indexing.
 const INDEXING_FIELDS: [&str; 3] = ["noindex", "nofollow", "noarchive"];

@@ -1,0 +1,17 @@
+"""The `crawlrules` command."""
+
+import signal
+import sys
+
+from ._native import command
+
+
+def main() -> int:
+    # Python's own handler would run only once the command had ended.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return command(sys.argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,79 @@
+//! Whole jobs, for `crawlrules.site` and the `crawlrules` command.
+
+mod report;
+mod worker;
+
+use std::ffi::OsString;
+
+use crawlrules_core::HttpUrl;
+use crawlrules_site::{Audit, Check, Logs, Urls};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+pub use report::Report;
+
+use crate::results::{Member, OrRaise};
+
+/// Runs a command line, and gives its exit code.
+#[pyfunction]
+pub fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
+    py.detach(|| crawlrules_cli::main(words))
+}
+
+/// One keyword argument. An error names it.
+fn get<'py, T: FromPyObjectOwned<'py>>(options: &Bound<'py, PyDict>, name: &str) -> PyResult<T> {
+    options.as_any().get_item(name)?.extract().map_err(|error| {
+        let (error, py): (PyErr, _) = (Into::into(error), options.py());
+        PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)))
+    })
+}
+
+fn profile(options: &Bound<'_, PyDict>) -> PyResult<Option<crawlrules_core::Profile>> {
+    Ok(get::<Option<Member<_>>>(options, "profile")?.map(|profile| profile.0))
+}
+
+#[pyfunction]
+pub fn check(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<Report> {
+    let job = Check {
+        urls: Urls { given: get(options, "urls")?, list: get(options, "list")? },
+        agent: get(options, "agent")?,
+        profile: profile(options)?,
+        user_agent: get(options, "user_agent")?,
+        headers: get(options, "headers")?,
+        concurrency: get(options, "concurrency")?,
+        timeout: get(options, "timeout")?,
+        max_wait: get(options, "max_wait")?,
+        private: get(options, "private")?,
+        ..Check::default()
+    };
+    worker::run(show, |progress| job.run(progress)).map(Report)
+}
+
+#[pyfunction]
+pub fn audit(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<Report> {
+    let origins: Vec<String> = get(options, "origin")?;
+    let job = Audit {
+        file: get(options, "file")?,
+        url_column: get(options, "url_column")?,
+        status_column: get(options, "status_column")?,
+        redirect_column: get(options, "redirect_column")?,
+        encoding: get(options, "encoding")?,
+        sheet: get(options, "sheet")?,
+        robots: get(options, "robots")?,
+        origins: origins.iter().map(HttpUrl::parse).collect::<Result<_, _>>().or_raise()?,
+        urls: get(options, "urls")?,
+        agent: get(options, "agent")?,
+        profile: profile(options)?,
+    };
+    worker::run(show, |progress| job.run(progress)).map(Report)
+}
+
+#[pyfunction]
+pub fn logs(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<Report> {
+    let job = Logs {
+        files: get(options, "files")?,
+        origin: get::<Option<String>>(options, "origin")?.map(HttpUrl::parse).transpose().or_raise()?,
+        google_ips: get(options, "google_ips")?,
+        profile: profile(options)?,
+    };
+    worker::run(show, |progress| job.run(progress)).map(Report)
+}

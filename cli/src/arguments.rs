@@ -1,0 +1,267 @@
+//! The command line. Its comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use crawlrules_core::bindings::Named;
+use crawlrules_core::{HttpUrl, Profile};
+use crawlrules_site::{Audit, Check, DEFAULT_AGENT, Logs, Priority, Urls};
+
+use crate::output::{FormatArg, ReportArgs, gate_parser};
+
+/// What does Googlebot do with this?
+#[derive(Parser)]
+#[allow(missing_docs, reason = "a comment would become help text")]
+#[command(name = "crawlrules", bin_name = "crawlrules", version)]
+pub enum Command {
+    /// Explain the verdict on a status code or a network error
+    Status {
+        /// A status code such as 503, or an error such as timeout, ENOTFOUND or CURLE_GOT_NOTHING
+        #[arg(value_name = "STATUS_OR_ERROR")]
+        subject: String,
+        #[command(flatten)]
+        format: FormatArg,
+    },
+    /// Test, lint and compare robots.txt files
+    #[command(subcommand)]
+    Robots(RobotsCommand),
+    /// Fetch URLs as a crawler would, and show each hop and the verdict
+    Check {
+        #[command(flatten)]
+        job: CheckArgs,
+        #[command(flatten)]
+        report: ReportArgs,
+    },
+    /// Judge a crawl export and rebuild its redirect chains, with no request
+    Audit {
+        #[command(flatten)]
+        job: AuditArgs,
+        #[command(flatten)]
+        report: ReportArgs,
+    },
+    /// Replay Googlebot's requests from access logs
+    Logs {
+        #[command(flatten)]
+        job: LogsArgs,
+        #[command(flatten)]
+        report: ReportArgs,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum RobotsCommand {
+    /// Say whether URLs or paths are allowed; exit with 1 if one is not
+    Test {
+        /// The robots.txt file, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        urls: UrlArgs,
+        #[command(flatten)]
+        crawler: CrawlerArgs,
+        /// Take the name and the URLs exactly as Google's open-source parser does
+        #[arg(long)]
+        verbatim: bool,
+        #[command(flatten)]
+        format: FormatArg,
+    },
+    /// Find lines that do not do what they seem to; exit with 1 on an error
+    Lint {
+        /// The robots.txt file, or - for standard input
+        file: PathBuf,
+        /// Exit with 1 if a finding has this severity or a worse one
+        #[arg(long, value_parser = gate_parser(), value_name = "SEVERITY", default_value = "error")]
+        fail_on: Priority,
+        #[command(flatten)]
+        format: FormatArg,
+    },
+    /// List the answers that a new file reverses; exit with 1 if there is one
+    Diff {
+        /// The robots.txt file in use
+        old: PathBuf,
+        /// The file that is to replace it
+        new: PathBuf,
+        #[command(flatten)]
+        urls: UrlArgs,
+        /// A crawler to ask about; repeat it for several
+        #[arg(long, default_value = DEFAULT_AGENT)]
+        agent: Vec<String>,
+        #[command(flatten)]
+        rules: ProfileArg,
+        #[command(flatten)]
+        format: FormatArg,
+    },
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    urls: UrlArgs,
+    #[command(flatten)]
+    crawler: CrawlerArgs,
+    /// The User-Agent header to send. --agent does not change it
+    #[arg(long, default_value_t = Check::default().user_agent)]
+    user_agent: String,
+    /// A header to send, but not past a redirect to another origin; repeat it for several
+    #[arg(long, short = 'H', value_name = "NAME: VALUE")]
+    header: Vec<String>,
+    /// How many URLs to check at once
+    #[arg(long, default_value_t = Check::default().concurrency)]
+    concurrency: usize,
+    /// Seconds for each request, body included
+    #[arg(long, value_name = "SECONDS", default_value_t = Check::default().timeout)]
+    timeout: f64,
+    /// Seconds that a URL may wait for its host's pace. Past that it is not fetched
+    #[arg(long, value_name = "SECONDS", default_value_t = Check::default().max_wait)]
+    max_wait: f64,
+    /// The URLs are on a private network, so redirects may lead to private addresses too
+    #[arg(long)]
+    private: bool,
+}
+
+impl CheckArgs {
+    pub fn into_job(self) -> Check {
+        let Self { urls, crawler, user_agent, header, concurrency, timeout, max_wait, private } = self;
+        // One with no colon gets no name, which the job refuses. clap would print it, and it may be a secret.
+        let pairs = header.iter().map(|text| text.split_once(':').unwrap_or_default());
+        Check {
+            urls: urls.into(),
+            agent: crawler.agent,
+            profile: crawler.rules.profile,
+            user_agent,
+            headers: pairs.map(|(name, value)| (name.into(), value.into())).collect(),
+            concurrency,
+            timeout,
+            max_wait,
+            private,
+            ..Check::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct AuditArgs {
+    /// A CSV, TSV, xlsx or JSON Lines file with URL and status columns, or - for standard input
+    file: PathBuf,
+    /// The column of URLs, if its name is not a usual one
+    #[arg(long, value_name = "NAME")]
+    url_column: Option<String>,
+    /// The column of status codes, likewise
+    #[arg(long, value_name = "NAME")]
+    status_column: Option<String>,
+    /// The column of redirect targets, likewise
+    #[arg(long, value_name = "NAME")]
+    redirect_column: Option<String>,
+    /// The encoding of a text file that has no byte order mark, such as windows-1252 [default: utf-8]
+    #[arg(long)]
+    encoding: Option<String>,
+    /// The sheet of an xlsx file [default: the only one with URL and status columns]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The site's robots.txt file
+    #[arg(long, value_name = "FILE")]
+    robots: Option<PathBuf>,
+    /// An origin that the file governs; repeat it for several [default: the one with most rows]
+    #[arg(long = "origin", value_name = "URL", value_parser = url)]
+    origins: Vec<HttpUrl>,
+    /// The URLs that the crawl was given, one a line, to report those that left no row
+    #[arg(long, value_name = "FILE")]
+    urls: Option<PathBuf>,
+    #[command(flatten)]
+    crawler: CrawlerArgs,
+}
+
+impl AuditArgs {
+    pub fn into_job(self) -> Audit {
+        let Self {
+            file,
+            url_column,
+            status_column,
+            redirect_column,
+            encoding,
+            sheet,
+            robots,
+            origins,
+            urls,
+            crawler,
+        } = self;
+        let (agent, profile) = (Some(crawler.agent), crawler.rules.profile);
+        Audit {
+            file,
+            url_column,
+            status_column,
+            redirect_column,
+            encoding,
+            sheet,
+            robots,
+            origins,
+            urls,
+            agent,
+            profile,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct LogsArgs {
+    /// nginx or Apache combined logs or Cloudflare's JSON, gzipped or not, in any order; - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The site's scheme and host, for lines that do not have them
+    #[arg(long, value_name = "URL", value_parser = url)]
+    origin: Option<HttpUrl>,
+    /// Google's JSON list of crawler IP ranges, to set impostors apart; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    google_ips: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: ProfileArg,
+}
+
+impl LogsArgs {
+    pub fn into_job(self) -> Logs {
+        let Self { files, origin, google_ips, rules } = self;
+        Logs { files, origin, google_ips, profile: rules.profile }
+    }
+}
+
+#[derive(Args)]
+pub struct UrlArgs {
+    /// The URLs
+    #[arg(value_name = "URL", required_unless_present = "list")]
+    given: Vec<String>,
+    /// A file with one URL a line, or - for standard input
+    #[arg(long = "urls", value_name = "FILE")]
+    list: Option<PathBuf>,
+}
+
+impl From<UrlArgs> for Urls {
+    fn from(UrlArgs { given, list }: UrlArgs) -> Self {
+        Self { given, list }
+    }
+}
+
+#[derive(Args)]
+pub struct CrawlerArgs {
+    /// The crawler to ask about: a name or a whole User-Agent header
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    pub agent: String,
+    #[command(flatten)]
+    pub rules: ProfileArg,
+}
+
+#[derive(Args)]
+pub struct ProfileArg {
+    /// Whose behaviour to follow [default: google for Google's crawlers, else rfc9309]
+    #[arg(long, value_parser = profile_parser(), ignore_case = true)]
+    pub profile: Option<Profile>,
+}
+
+fn profile_parser() -> impl TypedValueParser<Value = Profile> {
+    let values =
+        Profile::ALL.iter().map(|profile| PossibleValue::new(profile.name()).help(profile.meaning()));
+    PossibleValuesParser::new(values).try_map(|name| Profile::from_name(&name))
+}
+
+fn url(text: &str) -> Result<HttpUrl, crawlrules_core::Error> {
+    HttpUrl::parse(text)
+}

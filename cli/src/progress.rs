@@ -1,0 +1,31 @@
+//! A bar on standard error, drawn only if that is a terminal.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use crawlrules_site::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
+
+const REDRAW: Duration = Duration::from_millis(100);
+
+pub fn with_bar<T>(job: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (running, ended)) = (&Progress::default(), channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
+            let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+            while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                let Some(stage) = progress.stage().filter(|stage| stage.total > 0) else { continue };
+                if bar.message() != stage.name {
+                    bar.reset();
+                    bar.set_length(stage.total);
+                    bar.set_message(stage.name);
+                }
+                bar.set_position(stage.done);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        job(progress)
+    })
+}

@@ -1,0 +1,197 @@
+//! A visit: one URL's way to a verdict, as steps for any HTTP client.
+//!
+//! The caller asks for the next *step*, which is to fetch a URL, to wait, or nothing more. It reports what each
+//! fetch brought, and asks again. The visit first has robots.txt fetched if that is due, checks the URL against
+//! it, waits for the host's *pace*, and then has the page fetched. A redirect is a *hop*, after which all of that
+//! starts again for the target. Any other answer is the verdict.
+//!
+//! Visits share what they learn through their [`Crawler`]. `run.rs` has the transitions.
+
+mod run;
+
+use alloc::{boxed::Box, vec::Vec};
+use core::time::Duration;
+
+use run::{Progress, Run};
+use serde::{Deserialize, Serialize};
+
+use crate::saved::{self, Kind};
+use crate::time::Millis;
+use crate::{
+    ClientError, Crawler, Error, FetchKind, Hop, HttpUrl, RedirectChain, Response, Time, Verdict, WaitReason,
+};
+
+/// Settings for one visit.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct VisitOptions {
+    /// The most to wait for pace, in all. Past it the visit ends with no verdict and a time to come back.
+    pub max_wait: Option<Duration>,
+    /// Says that the URL's host is private though its name does not show it, so that hops may be too.
+    pub private: bool,
+}
+
+impl VisitOptions {
+    /// For bindings, in which a wait is a number of seconds that may be infinite.
+    #[doc(hidden)]
+    pub fn new(max_wait: Option<f64>, private: bool) -> Result<Self, Error> {
+        if let Some(seconds) = max_wait.filter(|seconds| seconds.is_nan() || *seconds < 0.0) {
+            return Err(Error::BadArgument(alloc::format!("max_wait must be zero or more, not {seconds}")));
+        }
+        Ok(Self { max_wait: max_wait.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()), private })
+    }
+}
+
+/// What a visit needs next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step<'a> {
+    /// Fetch this, following no redirect, then call [`Visit::respond`] or [`Visit::fail`].
+    Fetch(Fetch<'a>),
+    /// Call [`Visit::next`] again later.
+    Wait {
+        /// When.
+        until: Time,
+        /// Why.
+        reason: WaitReason,
+    },
+    /// The visit is over.
+    Done,
+}
+
+/// One request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fetch<'a> {
+    /// The URL, escaped as it must be sent.
+    pub url: &'a str,
+    /// What it is for.
+    pub kind: FetchKind,
+    /// Read at most this much of the body, after decompression. That cut is no error.
+    pub max_bytes: usize,
+    /// Fail with [`ClientError::PrivateAddress`] if the name resolves to an address that is not public.
+    pub public_only: bool,
+    /// Whether the caller's `Authorization` and cookies may be sent. See [`crate::may_send_header`].
+    pub send_credentials: bool,
+}
+
+/// One URL's way to a verdict. Dropping it frees whatever it holds.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Visit {
+    chain: RedirectChain,
+    verdict: Option<Verdict>,
+    retry_at: Option<Time>,
+    /// `None` once the visit is over, which leaves a finished one small.
+    #[serde(skip)]
+    run: Option<Box<Run>>,
+}
+
+impl Crawler {
+    /// Starts a visit to a full http or https URL.
+    pub fn visit(&self, url: impl AsRef<[u8]>) -> Result<Visit, Error> {
+        self.visit_with(url, VisitOptions::default())
+    }
+
+    /// The same, with options.
+    pub fn visit_with(&self, url: impl AsRef<[u8]>, options: VisitOptions) -> Result<Visit, Error> {
+        let chain =
+            RedirectChain::new(HttpUrl::parse(url)?, FetchKind::Page).starting_private(options.private);
+        let max_wait = options.max_wait.map_or(Millis::MAX, crate::time::millis);
+        Ok(Visit {
+            chain,
+            verdict: None,
+            retry_at: None,
+            run: Some(Box::new(Run::new(self.clone(), max_wait))),
+        })
+    }
+}
+
+impl Visit {
+    /// What to do now. Asking again before a fetch is answered gives the same fetch.
+    pub fn next(&mut self, now: Time) -> Step<'_> {
+        let Some(run) = &mut self.run else { return Step::Done };
+        match run.advance(now, &self.chain) {
+            Progress::Wait(until, reason) => return Step::Wait { until, reason },
+            Progress::Queue(until) => return Step::Wait { until, reason: WaitReason::Pace },
+            progress => self.apply(progress),
+        }
+        self.run.as_ref().and_then(|run| run.fetch(&self.chain)).map_or(Step::Done, Step::Fetch)
+    }
+
+    /// Reports the response to the current fetch. After a 1xx, the fetch is still open.
+    pub fn respond(&mut self, now: Time, response: &Response<'_>) -> Result<(), Error> {
+        let progress = self.run.as_mut().ok_or(OVER)?.respond(now, response, &mut self.chain)?;
+        self.apply(progress);
+        Ok(())
+    }
+
+    /// Reports that the current fetch got no response.
+    pub fn fail(&mut self, now: Time, error: impl Into<ClientError>) -> Result<(), Error> {
+        let progress = match error.into() {
+            ClientError::Status(status) => return self.respond(now, &Response::new(status.into())),
+            error => self.run.as_mut().ok_or(OVER)?.fail(now, error, &mut self.chain)?,
+        };
+        self.apply(progress);
+        Ok(())
+    }
+
+    /// Ends the visit with no verdict, and lets another fetch robots.txt at once. A finished visit stays as it is.
+    pub fn cancel(&mut self) {
+        self.run = None;
+    }
+
+    fn apply(&mut self, progress: Progress) {
+        if let Progress::Over { verdict, retry_at } = progress {
+            (self.verdict, self.retry_at, self.run) = (verdict, retry_at, None);
+        }
+    }
+
+    /// Whether the visit is over.
+    pub fn is_done(&self) -> bool {
+        self.run.is_none()
+    }
+
+    /// The verdict on [`Self::final_url`]. There is none yet, after a cancellation, or past `max_wait`.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.verdict.as_ref()
+    }
+
+    /// The verdict on the first URL itself, which is what its [`crate::History`] takes.
+    pub fn own_verdict(&self) -> Option<&Verdict> {
+        self.hops().first().map(|hop| &hop.verdict).or(self.verdict())
+    }
+
+    /// The URL that was asked for, normalised.
+    pub fn url(&self) -> &str {
+        self.chain.start().as_str()
+    }
+
+    /// The URL that the visit has reached.
+    pub fn final_url(&self) -> &str {
+        self.chain.url().as_str()
+    }
+
+    /// The redirects followed.
+    pub fn hops(&self) -> &[Hop] {
+        self.chain.hops()
+    }
+
+    /// When to come back, after an outage, a server or network error, or a wait past `max_wait`.
+    pub fn retry_at(&self) -> Option<Time> {
+        self.retry_at
+    }
+
+    /// A finished visit as bytes that [`Self::load`] reads, in any language.
+    pub fn save(&self) -> Result<Vec<u8>, Error> {
+        if !self.is_done() {
+            return Err(Error::OutOfOrder("only a finished visit can be saved: save its crawler instead"));
+        }
+        Ok(saved::save(Kind::Visit, self))
+    }
+
+    /// Reads what [`Self::save`] wrote.
+    pub fn load(data: &[u8]) -> Result<Self, Error> {
+        saved::load(Kind::Visit, data)
+    }
+}
+
+const OVER: Error = Error::OutOfOrder("the visit is over, so there is no fetch to report on");

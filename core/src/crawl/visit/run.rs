@@ -1,0 +1,295 @@
+//! The transitions of a visit that is under way.
+//!
+//! | Stage    | Event                                      | Next     |
+//! |----------|--------------------------------------------|----------|
+//! | `Ready`  | robots.txt is due, and no one else has it  | `Robots` |
+//! | `Ready`  | the URL is blocked or held                 | over     |
+//! | `Ready`  | the host's pace permits                    | `Page`   |
+//! | `Robots` | a redirect that can be followed            | `Robots` |
+//! | `Robots` | any other final response, or a failure     | `Ready`  |
+//! | `Page`   | a redirect that can be followed            | `Ready`  |
+//! | `Page`   | any other final response, or a failure     | over     |
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+
+use super::Fetch;
+use crate::crawl::crawler::Ticket;
+use crate::crawl::origin::{Access, Fetched, Origin};
+use crate::time::{Millis, SECOND, seconds_to_millis};
+use crate::verdict::judged::Judged;
+use crate::{
+    ClientError, CrawlRate, Crawler, Error, FetchKind, HttpUrl, Outcome, RedirectChain, Response, Time,
+    Verdict, WaitReason, limits, page,
+};
+
+const NO_FETCH: Error =
+    Error::OutOfOrder("no fetch is under way: call next, and report on the fetch that it gives");
+
+const SHORTEST_POLL: Millis = 20;
+const LONGEST_POLL: Millis = SECOND;
+
+pub(super) enum Progress {
+    Going,
+    Wait(Time, WaitReason),
+    /// Behind a request of our own, which is no wait that the site imposes.
+    Queue(Time),
+    Over {
+        verdict: Option<Verdict>,
+        retry_at: Option<Time>,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Run {
+    crawler: Crawler,
+    stage: Stage,
+    /// What this visit's own robots.txt fetches found. It stands even if it expires or is forgotten.
+    fetched: Vec<(String, Origin)>,
+    wait_left: Millis,
+    waiting_since: Option<Time>,
+}
+
+#[derive(Debug)]
+enum Stage {
+    Ready,
+    Robots(Box<RobotsFetch>),
+    /// It has a ticket if a crawl delay applies.
+    Page {
+        started: Time,
+        ticket: Option<Ticket>,
+    },
+}
+
+#[derive(Debug)]
+struct RobotsFetch {
+    chain: RedirectChain,
+    ticket: Ticket,
+}
+
+impl Run {
+    pub fn new(crawler: Crawler, max_wait: Millis) -> Self {
+        Self { crawler, stage: Stage::Ready, fetched: Vec::new(), wait_left: max_wait, waiting_since: None }
+    }
+
+    pub fn fetch<'a>(&'a self, page: &'a RedirectChain) -> Option<Fetch<'a>> {
+        let (public_only, send_credentials) = (page.public_only(), page.send_credentials());
+        match &self.stage {
+            Stage::Ready => None,
+            Stage::Page { .. } => Some(Fetch {
+                url: page.url().as_str(),
+                kind: FetchKind::Page,
+                max_bytes: self.crawler.agent().size_limit(None),
+                public_only,
+                send_credentials,
+            }),
+            Stage::Robots(robots) => Some(Fetch {
+                url: robots.chain.url().as_str(),
+                kind: FetchKind::Robots,
+                // One byte more shows whether the limit cut a line.
+                max_bytes: limits::ROBOTS_BYTES + 1,
+                public_only: public_only || robots.chain.public_only(),
+                send_credentials: send_credentials && robots.chain.send_credentials(),
+            }),
+        }
+    }
+
+    pub fn advance(&mut self, now: Time, page: &RedirectChain) -> Progress {
+        if !matches!(self.stage, Stage::Ready) {
+            return Progress::Going;
+        }
+        if let Some(since) = self.waiting_since.take() {
+            self.wait_left = (self.wait_left - now.since(since)).max(0);
+        }
+        match self.try_to_start(now, page) {
+            Progress::Wait(until, WaitReason::Pace) if until.since(now) > self.wait_left => {
+                Progress::Over { verdict: None, retry_at: Some(until) }
+            }
+            progress => {
+                self.waiting_since = matches!(progress, Progress::Wait(_, WaitReason::Pace)).then_some(now);
+                progress
+            }
+        }
+    }
+
+    fn try_to_start(&mut self, now: Time, page: &RedirectChain) -> Progress {
+        let url = page.url();
+        let access = match self.access_or_robots_fetch(now, page) {
+            Ok(access) => access,
+            Err(progress) => return progress,
+        };
+        // Matching happens outside the lock, so that a hostile file slows only its own visits.
+        if let Some(verdict) = access.objection(url) {
+            let retry_at = if let Access::Held { retry_at, .. } = access { Some(retry_at) } else { None };
+            return Progress::Over { verdict: Some(page.conclude(verdict)), retry_at };
+        }
+        let crawl_delay = match &access {
+            Access::ByRules(robots) if self.crawler.profile().policy().applies_crawl_delay => {
+                robots.crawl_delay()
+            }
+            _ => None,
+        };
+        let crawl_delay = crawl_delay.map_or(0, seconds_to_millis);
+
+        let mut tables = self.crawler.tables();
+        let is_paced = crawl_delay > 0 || tables.known_pace(url.host()).is_some();
+        if is_paced && let Some(until) = tables.pace(url.host()).ready_at(now, crawl_delay) {
+            return Progress::Wait(until, WaitReason::Pace);
+        }
+        // Requests that pile up behind a stalled one, in the client or at the server, would arrive together.
+        if crawl_delay > 0 && tables.page_fetches.held_for(url.host(), now).is_some() {
+            return Progress::Queue(now.plus(crawl_delay.max(SHORTEST_POLL)));
+        }
+        if is_paced {
+            tables.pace(url.host()).start(now, crawl_delay);
+        }
+        if let Access::Open = access
+            && let Some(origin) = tables.origins.get_mut(&*url.origin())
+        {
+            origin.page_starts(now);
+        }
+        let ticket = (crawl_delay > 0).then(|| tables.page_fetches.take(url.host(), now));
+        self.stage = Stage::Page { started: now, ticket };
+        Progress::Going
+    }
+
+    /// The rules in force, or else the progress towards fetching them.
+    fn access_or_robots_fetch(&mut self, now: Time, page: &RedirectChain) -> Result<Access, Progress> {
+        let mut tables = self.crawler.tables();
+        tables.now = now;
+        if !self.crawler.agent().obeys_robots() {
+            return Ok(Access::Open);
+        }
+        let url = page.url();
+        let key = url.origin();
+        let policy = self.crawler.profile().policy();
+        let own_fetch = self.fetched.iter_mut().find(|(origin, _)| *origin == key).map(|(_, found)| found);
+        let has_fetched = own_fetch.is_some();
+        if let Some(origin) = tables.origins.get_mut(&*key).or(own_fetch) {
+            origin.saturate(now);
+            if has_fetched || !origin.is_due(now) {
+                return Ok(origin.access(now, policy));
+            }
+        }
+        if let Some(until) = tables.known_pace(url.host()).and_then(|pace| pace.held_until(now)) {
+            return Err(Progress::Wait(until, WaitReason::Pace));
+        }
+        if let Some(held) = tables.robots_fetches.held_for(&key, now) {
+            let until = now.plus((held / 4).clamp(SHORTEST_POLL, LONGEST_POLL));
+            return Err(Progress::Wait(until, WaitReason::RobotsPending));
+        }
+        let ticket = tables.robots_fetches.take(&key, now);
+        let chain =
+            RedirectChain::new(url.robots_url(), FetchKind::Robots).starting_private(page.may_go_private());
+        self.stage = Stage::Robots(Box::new(RobotsFetch { chain, ticket }));
+        Err(Progress::Going)
+    }
+
+    pub fn respond(
+        &mut self,
+        now: Time,
+        response: &Response<'_>,
+        page: &mut RedirectChain,
+    ) -> Result<Progress, Error> {
+        let (agent, profile) = (self.crawler.agent(), self.crawler.profile());
+        match &mut self.stage {
+            Stage::Ready => Err(NO_FETCH),
+            &mut Stage::Page { started, .. } => {
+                let judged = page::judge(now, page.url(), response, agent, profile)?;
+                Ok(self.page_ended(started, now, judged, response.retry_after(now), page))
+            }
+            Stage::Robots(robots) => {
+                let judged = Judged::by_location(robots.chain.url(), response.transport_verdict()?, response);
+                if judged.target.is_some() && robots.chain.advance(judged).outcome() == Outcome::Redirect {
+                    self.crawler.tables().robots_fetches.renew(&robots.ticket, now);
+                } else if let Some(fetched) = Fetched::read(now, response, agent, profile)? {
+                    self.robots_ended(now, fetched, page.url());
+                }
+                Ok(Progress::Going)
+            }
+        }
+    }
+
+    pub fn fail(
+        &mut self,
+        now: Time,
+        error: ClientError,
+        page: &mut RedirectChain,
+    ) -> Result<Progress, Error> {
+        Ok(match &self.stage {
+            Stage::Ready => return Err(NO_FETCH),
+            &Stage::Page { started, .. } => {
+                self.page_ended(started, now, Judged::last(error.verdict()), None, page)
+            }
+            // It is this visit's hop that was refused. That says nothing of the file, for other visits.
+            Stage::Robots(robots)
+                if error == ClientError::PrivateAddress && robots.chain.url().host() == page.url().host() =>
+            {
+                Progress::Over { verdict: Some(error.verdict()), retry_at: None }
+            }
+            Stage::Robots(_) => {
+                self.robots_ended(now, Fetched::failed(error.verdict()), page.url());
+                Progress::Going
+            }
+        })
+    }
+
+    /// An answer never replaces that of a fetch which started later, here or in a worker whose state was loaded.
+    /// The visit then goes on by that one.
+    fn robots_ended(&mut self, now: Time, fetched: Fetched, url: &HttpUrl) {
+        let Stage::Robots(robots) = &self.stage else { return };
+        let key = url.origin();
+        let mut tables = self.crawler.tables();
+        let mut origin = tables.origins.peek(&*key).cloned().unwrap_or_default();
+        if tables.robots_fetches.answer(&robots.ticket) && origin.asked_at <= Some(robots.ticket.started) {
+            origin.record(robots.ticket.started, now, fetched, self.crawler.profile().policy());
+            tables.put_origin(&key, origin.clone());
+            self.fetched.push((key.into(), origin));
+        }
+        drop(tables);
+        self.end_fetch();
+    }
+
+    fn page_ended(
+        &mut self,
+        started: Time,
+        now: Time,
+        judged: Judged,
+        retry_after: Option<Time>,
+        page: &mut RedirectChain,
+    ) -> Progress {
+        if judged.verdict.outcome() == Outcome::Informational {
+            return Progress::Going;
+        }
+        let (url, effect) = (page.url(), judged.verdict.crawl_rate());
+        let mut tables = self.crawler.tables();
+        if let Some(origin) = tables.origins.get_mut(&*url.origin()) {
+            origin.record_page(now, &judged.verdict);
+        }
+        let mut retry_at = None;
+        if effect == CrawlRate::SlowDown || tables.known_pace(url.host()).is_some() {
+            let pace = tables.pace(url.host());
+            pace.finish(started, now, effect, retry_after);
+            retry_at = pace.ready_at(now, 0).filter(|_| effect == CrawlRate::SlowDown);
+        }
+        drop(tables);
+        self.end_fetch();
+        match page.advance(judged) {
+            verdict if verdict.outcome() == Outcome::Redirect => Progress::Going,
+            verdict => Progress::Over { verdict: Some(verdict), retry_at },
+        }
+    }
+
+    fn end_fetch(&mut self) {
+        match core::mem::replace(&mut self.stage, Stage::Ready) {
+            Stage::Robots(robots) => self.crawler.tables().robots_fetches.release(robots.ticket),
+            Stage::Page { ticket: Some(ticket), .. } => self.crawler.tables().page_fetches.release(ticket),
+            Stage::Page { .. } | Stage::Ready => {}
+        }
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.end_fetch();
+    }
+}

@@ -1,0 +1,39 @@
+//! What the headers and the body say, before any of it decides.
+
+use alloc::{string::String, vec::Vec};
+
+use super::directives::Directives;
+use super::refresh::Refresh;
+use crate::{HttpUrl, Rule, limits};
+
+#[derive(Default)]
+pub(super) struct Signals {
+    pub directives: Directives,
+    /// The first valid one. The HTML standard ignores the rest.
+    pub refresh: Option<Refresh>,
+    refreshes_read: usize,
+    pub canonicals: Vec<HttpUrl>,
+    canonicals_read: usize,
+    pub soft_404: Option<(Rule, String)>,
+}
+
+impl Signals {
+    pub fn add_refresh(&mut self, base: &HttpUrl, value: &[u8]) {
+        self.refreshes_read += 1;
+        if self.refresh.is_none() && self.refreshes_read <= limits::PAGE_REFERENCES {
+            self.refresh = Refresh::parse(value, base);
+        }
+    }
+
+    pub fn add_canonical(&mut self, base: &HttpUrl, reference: &[u8]) {
+        self.canonicals_read += 1;
+        // Two that differ already cancel out.
+        if self.canonicals.len() < 2
+            && self.canonicals_read <= limits::PAGE_REFERENCES
+            && let Ok(url) = base.join(reference)
+            && !self.canonicals.contains(&url)
+        {
+            self.canonicals.push(url);
+        }
+    }
+}

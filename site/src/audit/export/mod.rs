@@ -1,0 +1,68 @@
+//! Reading an export of any format as rows of the same fields.
+
+mod delimited;
+mod json_lines;
+mod layout;
+mod workbook;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
+use layout::ColumnNames;
+pub use layout::{Field, Fields};
+
+use crate::{Audit, Progress, input};
+
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
+/// A row's fields, or why it has none.
+pub type Parsed<'a> = Result<Fields<'a>, Unreadable>;
+
+pub struct Unreadable {
+    pub text: String,
+    pub reason: String,
+}
+
+/// Takes each row that is not empty, with its line.
+type RowSink<'a> = dyn FnMut(u64, Parsed<'_>) -> Result<()> + 'a;
+
+pub fn read(audit: &Audit, progress: &Progress, sink: &mut RowSink<'_>) -> Result<()> {
+    let label = audit.encoding.as_deref().unwrap_or("utf-8");
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes())
+        .context("--encoding is not known: use a label such as windows-1252 or shift_jis")?;
+    let columns = ColumnNames {
+        url_column: audit.url_column.clone(),
+        status_column: audit.status_column.clone(),
+        redirect_column: audit.redirect_column.clone(),
+    };
+    input::reading(&audit.file, || {
+        progress.start("reading", input::total_size(&[&audit.file]));
+        let (start, source) = input::peek(input::open(&audit.file, progress)?)?;
+        if start.starts_with(ZIP_MAGIC) {
+            return workbook::read(read_table(&audit.file, source)?, audit.sheet.as_deref(), &columns, sink);
+        }
+        let (start, source) = input::peek(input::decoded(source, Some(encoding)))?;
+        ensure!(
+            !start.contains(&0),
+            "it is not text or xlsx: save it as CSV or xlsx or, for UTF-16 with no byte order mark, \
+                 pass --encoding utf-16le"
+        );
+        let is_array = start
+            .trim_ascii_start()
+            .strip_prefix(b"[")
+            .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{"));
+        ensure!(!is_array, "it looks like a JSON array: save it as JSON Lines");
+        // The second test allows for a stray line before the first object.
+        if start.trim_ascii_start().starts_with(b"{") || memchr::memmem::find(&start, b"\n{\"").is_some() {
+            return json_lines::read(source, &columns, sink);
+        }
+        let bytes = read_table(&audit.file, source)?;
+        delimited::read(&encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0, &columns, progress, sink)
+    })
+}
+
+fn read_table(path: &Path, source: input::Source) -> Result<Vec<u8>> {
+    input::check_size(path.metadata().map_or(0, |file| file.len()), crate::limits::TABLE_BYTES)?;
+    input::read_all(source, crate::limits::TABLE_BYTES)
+}

@@ -1,0 +1,85 @@
+//! Opening files and standard input: gzip, text encodings and progress.
+
+mod lines;
+mod url_list;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+pub use lines::Lines;
+pub use url_list::{GivenUrl, Urls, read_url_list};
+
+use crate::limits;
+use crate::progress::{Counted, Progress};
+
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+
+pub type Source = Box<dyn Read>;
+
+pub fn total_size(paths: &[impl AsRef<Path>]) -> u64 {
+    paths.iter().filter_map(|path| Some(path.as_ref().metadata().ok()?.len())).sum()
+}
+
+fn open_raw(path: &Path) -> Result<Source> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// The first bytes of a source, and the whole source again.
+pub fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+    let mut start = Vec::new();
+    source.by_ref().take(256).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
+}
+
+/// A file, or standard input for `-`, decompressed if it is gzip.
+pub fn open(path: &Path, progress: &Progress) -> Result<Source> {
+    let (start, source) = peek(Box::new(Counted(open_raw(path)?, progress.clone())))?;
+    Ok(if start.starts_with(GZIP_MAGIC) { Box::new(MultiGzDecoder::new(source)) } else { source })
+}
+
+/// UTF-8 from a source. A byte order mark outranks `encoding`; with neither, bytes pass as they are.
+pub fn decoded(source: Source, encoding: Option<&'static Encoding>) -> Source {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Box::new(decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(source))
+}
+
+pub fn buffered(source: Source) -> impl BufRead {
+    BufReader::with_capacity(1 << 16, source)
+}
+
+pub fn read_all(source: Source, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+pub fn check_size(size: u64, limit: usize) -> Result<()> {
+    ensure!(size <= limit as u64, "it is over the limit of {} MiB", limit >> 20);
+    Ok(())
+}
+
+/// A small file's exact bytes.
+pub fn read_small(path: &Path) -> Result<Vec<u8>> {
+    reading(path, || read_all(open_raw(path)?, limits::SMALL_FILE_BYTES))
+}
+
+/// Names the file in any error.
+pub fn reading<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn check_url_count(count: usize) -> Result<()> {
+    ensure!(count <= limits::URLS, "it has more than the limit of {} URLs: split it", limits::URLS);
+    Ok(())
+}
+
+/// Enough of a line to find it by.
+pub fn excerpt(line: &[u8]) -> String {
+    String::from_utf8_lossy(&line[..line.len().min(200)]).into_owned()
+}

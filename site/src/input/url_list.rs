@@ -1,0 +1,53 @@
+//! URLs given one by one, and in a list.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Lines, buffered, check_url_count, decoded, open, reading};
+use crate::{Progress, limits};
+
+/// The URLs of a job.
+#[derive(Default)]
+pub struct Urls {
+    /// These come first.
+    pub given: Vec<String>,
+    /// A file with one URL a line, or `-` for standard input.
+    pub list: Option<PathBuf>,
+}
+
+pub struct GivenUrl {
+    /// Its line, if it came from a list.
+    pub line: Option<u64>,
+    pub text: String,
+}
+
+impl Urls {
+    pub(crate) fn read(self) -> Result<Vec<GivenUrl>> {
+        let mut urls: Vec<_> = self.given.into_iter().map(|text| GivenUrl { line: None, text }).collect();
+        if let Some(path) = self.list {
+            urls.extend(read_url_list(&path)?);
+        }
+        ensure!(!urls.is_empty(), "the list has no URL");
+        Ok(urls)
+    }
+}
+
+pub fn read_url_list(path: &Path) -> Result<Vec<GivenUrl>> {
+    reading(path, || {
+        let source = decoded(open(path, &Progress::default())?, None);
+        let mut lines = Lines::new(buffered(source), limits::LINE_BYTES);
+        let mut urls = Vec::new();
+        while let Some(line) = lines.next_line()? {
+            if line.text.starts_with(b"#") {
+                continue;
+            }
+            // A line that was cut is far past the core's limit on a URL, which then refuses it.
+            let text = str::from_utf8(line.text)
+                .map_err(|_| anyhow!("line {} is not UTF-8: save the list as UTF-8", line.number))?;
+            urls.push(GivenUrl { line: Some(line.number), text: text.trim().into() });
+            check_url_count(urls.len())?;
+        }
+        Ok(urls)
+    })
+}

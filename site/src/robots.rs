@@ -1,0 +1,109 @@
+//! Gates for a robots.txt file: test it, lint it, and compare it with another.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use crawlrules_core::{Explanation, Finding, Flip, Profile, Robots};
+
+use crate::input::{Urls, read_small};
+use crate::report::{Cell, Priority, Report, Summary, Table, counted};
+
+fn listed(summary: Summary, table: Table) -> Report {
+    Report::new(Summary { worst: table.worst(), ..summary }, table)
+}
+
+/// A disallowed URL is an error. The second value says whether every URL could be tested.
+pub fn test(
+    file: &Path,
+    urls: Urls,
+    agent: &str,
+    profile: Option<Profile>,
+    verbatim: bool,
+) -> Result<(Report, bool)> {
+    let compile = if verbatim { Robots::verbatim } else { Robots::new };
+    let robots = compile(read_small(file)?, agent, profile)?;
+    let mut table = Table::new(&["url", "allowed", "line", "rule", "reason"]);
+    let (mut summary, mut all_tested) = (Summary::default(), true);
+    for url in urls.read()? {
+        let (priority, text, cells) = match robots.explain(&url.text) {
+            Ok(answer) => (
+                if answer.allowed { Priority::Ok } else { Priority::Error },
+                format!("{:<10} {}  ({})", word(&answer), url.text, cause(&answer)),
+                [answer.allowed.into(), answer.line.into(), answer.rule.into(), answer.reason.into()],
+            ),
+            Err(error) => {
+                all_tested = false;
+                let place = url.line.map(|line| format!("line {line} of the list: ")).unwrap_or_default();
+                let reason = format!("{place}{error}");
+                let text = format!("{:<10} {reason}", "unknown");
+                (Priority::Unknown, text, [Cell::Empty, Cell::Empty, Cell::Empty, reason.into()])
+            }
+        };
+        summary.listing.push(text.into());
+        table.push(priority, [url.text.into()].into_iter().chain(cells));
+    }
+    Ok((listed(summary, table), all_tested))
+}
+
+fn word(answer: &Explanation) -> &'static str {
+    if answer.allowed { "allowed" } else { "disallowed" }
+}
+
+fn cause(answer: &Explanation) -> String {
+    match (answer.line, &answer.rule) {
+        (Some(line), Some(rule)) => format!("line {line}: {rule}"),
+        _ => answer.reason.to_string(),
+    }
+}
+
+/// Each finding has its severity as its priority.
+pub fn lint(file: &Path) -> Result<Report> {
+    let findings = crawlrules_core::lint(&read_small(file)?);
+    let mut table = Table::new(&["line", "code", "severity", "message", "fix"]);
+    let file = file.display();
+    let title = format!("{file}: {}", counted(findings.len() as u64, "finding")).into();
+    let mut summary = Summary { title, ..Summary::default() };
+    for Finding { line, code, severity, message, fix, .. } in findings {
+        summary.listing.push(format!("{file}:{line}: {severity}: {message} [{code}]").into());
+        summary.listing.push(format!("    {fix}").into());
+        let cells =
+            [line.into(), Cell::name(Some(code)), Cell::name(Some(severity)), message.into(), fix.into()];
+        table.push(severity.into(), cells);
+    }
+    Ok(listed(summary, table))
+}
+
+/// A URL that becomes disallowed is an error, and one that becomes allowed is a warning.
+pub fn diff(
+    old: &Path,
+    new: &Path,
+    urls: Urls,
+    agents: &[String],
+    profile: Option<Profile>,
+) -> Result<Report> {
+    let (old, new) = (read_small(old)?, read_small(new)?);
+    let urls: Vec<_> = urls.read()?.into_iter().map(|url| url.text).collect();
+    let flips = crawlrules_core::diff(&old, &new, &urls, agents, profile).context("cannot compare")?;
+    let mut table = Table::new(&[
+        "url",
+        "agent",
+        "allowed_before",
+        "line_before",
+        "rule_before",
+        "allowed_after",
+        "line_after",
+        "rule_after",
+    ]);
+    let asked = counted((urls.len() * agents.len()) as u64, "answer");
+    let mut summary =
+        Summary { title: format!("{} of {asked} changed", flips.len()).into(), ..Summary::default() };
+    for Flip { url, agent, before, after, .. } in flips {
+        let change = format!("now {:<10} {url} for {agent}", word(&after));
+        summary.listing.push(format!("{change}  ({}; before, {})", cause(&after), cause(&before)).into());
+        let priority = if after.allowed { Priority::Warning } else { Priority::Error };
+        let answers =
+            [before, after].map(|answer| [answer.allowed.into(), answer.line.into(), answer.rule.into()]);
+        table.push(priority, [url.into(), agent.into()].into_iter().chain(answers.into_iter().flatten()));
+    }
+    Ok(listed(summary, table))
+}
