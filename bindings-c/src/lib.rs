@@ -12,7 +12,7 @@ pub mod chain;
 pub mod crawler;
 pub mod history;
 pub mod lint;
-mod response;
+pub mod response;
 pub mod results;
 pub mod robots;
 pub mod robots_cache;

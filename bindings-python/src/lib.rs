@@ -1,5 +1,7 @@
 //! The native half of the `crawlrules` Python package. It converts arguments and results, and holds no rule.
 
+#![allow(clippy::too_many_arguments, reason = "Python passes them by name")]
+
 mod arguments;
 mod by_value;
 mod client_error;

@@ -117,6 +117,7 @@ unsafe fn run(mut input: Input<'_>) {
             body: body.data.cast(),
             body_len: body.len,
             error: if small == 4 { &error } else { null() },
+            reserved: [0; 4],
         };
         let (visit, index, value) = (visits[slot], small as usize, header.value);
         let bytes = |text: crawlrules_str| text.data.cast::<u8>();

@@ -9,8 +9,8 @@ const TYPES: [&str; 5] =
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, body)) = input.split_first() else { return };
     let headers = [(b"content-type".as_slice(), TYPES[usize::from(choice) % TYPES.len()].as_bytes())];
-    let response =
-        Response { body_is_text: choice > 200, ..Response::new(200).with_headers(&headers).with_body(body) };
+    let mut response = Response::new(200).with_headers(&headers).with_body(body);
+    response.body_is_text = choice > 200;
     let url = HttpUrl::parse("https://example.com/a/b?c").unwrap();
     let verdict =
         classify_response(Time::default(), &url, &response, &Agent::new("Googlebot").unwrap()).unwrap();

@@ -31,7 +31,7 @@ def check(
     private: bool = False,
     progress: bool | None = None,
 ) -> Report:
-    """Fetches URLs as a crawler would. `urls` is one URL, several, or the `Path` of a file that lists them."""
+    """Fetches URLs as a crawler would. `urls` is one URL, several, or the `Path` of a list of them."""
     given, listed = ([], urls) if isinstance(urls, PathLike) else (_several(urls), None)
     return _run(
         _native.check,

@@ -25,7 +25,9 @@ class Finding(TypedDict):
 
 def with_keywords(message: str) -> str:
     """Spells the command's options, such as --url-column, as keywords."""
-    return re.sub(r"(?<!\S)--([a-z][a-z-]*)(?=[ ,;:]|\.?$)", lambda m: f"`{m[1].replace('-', '_')}=`", message)
+    return re.sub(
+        r"(?<!\S)--([a-z][a-z-]*)(?=[ ,;:]|\.?$)", lambda m: f"`{m[1].replace('-', '_')}=`", message
+    )
 
 
 class Report:

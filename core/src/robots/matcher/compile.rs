@@ -35,7 +35,7 @@ fn compile_with<S: Simd>(simd: S, text: &[u8], agent: &Agent, policy: &'static P
     let mut rules = Builder::new(policy);
     let mut sitemaps = Pile::<u8, SITEMAP_ROOM>::new();
     let mut crawl_delay = None::<f64>;
-    for (span, number) in LineSpans::new(text, mark_length(text)).zip(1..) {
+    for (number, span) in LineSpans::new(text, mark_length(text)) {
         if let Some((allows, key_length)) = tidy_rule(&text[span.start..]) {
             groups.pass_rule();
             let start = span.start + key_length;
@@ -47,7 +47,11 @@ fn compile_with<S: Simd>(simd: S, text: &[u8], agent: &Agent, policy: &'static P
         } else if span.is_empty() || text[span.start] == b'#' {
             continue;
         }
-        let Some(record) = Line::new(number, &text[span]).record() else { continue };
+        let (head, line) = (Block::load(simd, text, span.start), &text[span]);
+        let end =
+            line.len().min((head.is(b'#').to_bitmask() | head.is(0).to_bitmask()).trailing_zeros() as usize);
+        let line = if end < WIDTH { Line::ending_at(number, line, end) } else { Line::new(number, line) };
+        let Some(record) = line.record() else { continue };
         match (groups.read(&record), record.field) {
             (Bearing::Applies, Field::Allow | Field::Disallow) => {
                 let (pattern, allows) = (record.value, record.field == Field::Allow);

@@ -12,9 +12,10 @@ const STEP: usize = 6;
 /// The offset of each line's last byte. A file is far below 4 GiB.
 type Ends = [u32; BATCH + WIDTH + STEP];
 
-/// Gives each line's place, without its LF, CR or CRLF.
+/// Gives each line's number and place, without its LF, CR or CRLF.
 pub(super) struct LineSpans<'a> {
     body: &'a [u8],
+    number: u32,
     start: usize,
     searched: usize,
     ends: Ends,
@@ -24,7 +25,7 @@ pub(super) struct LineSpans<'a> {
 impl<'a> LineSpans<'a> {
     #[inline(always)]
     pub fn new(body: &'a [u8], start: usize) -> Self {
-        Self { body, start, searched: start, ends: [0; _], pending: 0..0 }
+        Self { body, number: 0, start, searched: start, ends: [0; _], pending: 0..0 }
     }
 
     #[inline(never)]
@@ -62,10 +63,10 @@ impl<'a> LineSpans<'a> {
 }
 
 impl Iterator for LineSpans<'_> {
-    type Item = Range<usize>;
+    type Item = (u32, Range<usize>);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Range<usize>> {
+    fn next(&mut self) -> Option<Self::Item> {
         if self.pending.is_empty() {
             if self.searched >= self.body.len() {
                 return None;
@@ -74,9 +75,9 @@ impl Iterator for LineSpans<'_> {
             (self.searched, self.pending) = (searched, 0..count);
         }
         let (start, end) = (self.start, self.ends[self.pending.next()?] as usize);
-        self.start = end + 1;
+        (self.number, self.start) = (self.number + 1, end + 1);
         let has_return = self.body.get(end.wrapping_sub(1)) == Some(&b'\r') && end > start;
-        Some(start..end - usize::from(has_return))
+        Some((self.number, start..end - usize::from(has_return)))
     }
 }
 
@@ -97,7 +98,7 @@ mod tests {
                 (0..random.usize(..400)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let unified = body.replace("\r\n", "\n").replace('\r', "\n");
             on_every_level(|| {
-                let found: Vec<_> = LineSpans::new(body.as_bytes(), 0).map(|span| &body[span]).collect();
+                let found: Vec<_> = LineSpans::new(body.as_bytes(), 0).map(|(_, span)| &body[span]).collect();
                 assert_eq!(found, unified.lines().collect::<Vec<_>>(), "{body:?}");
             });
         }

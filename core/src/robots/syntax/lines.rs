@@ -99,7 +99,12 @@ impl<'a> Line<'a> {
     /// Google's parser holds a line as a C string, so a NUL ends it as a comment would.
     #[inline(always)]
     pub fn new(number: u32, line: &'a [u8]) -> Self {
-        let end = memchr::memchr2(b'#', 0, line).unwrap_or(line.len());
+        Self::ending_at(number, line, memchr::memchr2(b'#', 0, line).unwrap_or(line.len()))
+    }
+
+    /// The same, for a caller that has found where the comment or NUL is.
+    #[inline(always)]
+    pub fn ending_at(number: u32, line: &'a [u8], end: usize) -> Self {
         Self { number, text: &line[..end.min(ROBOTS_LINE_BYTES)], is_cut: end > ROBOTS_LINE_BYTES }
     }
 

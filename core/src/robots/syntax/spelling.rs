@@ -22,6 +22,11 @@ pub const BARE: [u8; 5] = *b"!%()~";
 /// With `unify`, as RFC 9309 §2.2.2 asks, unreserved characters also lose their escapes, and
 /// characters that a URL cannot hold, or that would mean something in a pattern, gain one.
 pub fn respelt(text: &[u8], side: Side, unify: bool) -> Cow<'_, [u8]> {
+    // Nearly all text is right as it is. With no early exit, this loop is vectorised.
+    let is_suspect = |byte: u8| (byte == b'%') | (byte == b' ') | !byte.is_ascii();
+    if !unify && !text.iter().fold(false, |found, &byte| found | is_suspect(byte)) {
+        return Cow::Borrowed(text);
+    }
     let (mut out, mut copied) = (Vec::new(), 0);
     for at in (0..text.len()).filter(|&at| !is_plain_byte(text[at])) {
         let Some((byte, width)) = misspelt(&text[at..], side, unify) else { continue };
@@ -45,6 +50,7 @@ pub fn respelt(text: &[u8], side: Side, unify: bool) -> Cow<'_, [u8]> {
 #[inline(always)]
 fn misspelt(rest: &[u8], side: Side, unify: bool) -> Option<(u8, usize)> {
     match *rest {
+        [b'%', ..=b'Z', ..=b'Z', ..] if !unify => None,
         [b'%', high, low, ..] => {
             let byte = (char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8;
             (high.is_ascii_lowercase() | low.is_ascii_lowercase() || unify && is_unreserved(byte))
