@@ -2,7 +2,7 @@
 
 import { checked, type ClientError, describeError, type HeadersInput, received } from "./arguments.js";
 import type { ErrorDomain, FetchKind, Phase, Profile, WaitReason } from "./names.js";
-import { adopt, native, Owner } from "./native.js";
+import { adopt, HANDLE, native, Owner } from "./native.js";
 import type { Hop, Text, Verdict } from "./signatures.js";
 import { frozen, frozenHops } from "./verdict.js";
 
@@ -51,7 +51,7 @@ export class Crawler extends Owner<"Crawler"> {
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(agent: string = "Googlebot", options?: CrawlerOptions) {
     const { profile, maxOrigins, maxBytes } = checked(options);
-    super(native.crawlerNew(agent, profile, maxOrigins, maxBytes));
+    super(HANDLE, native.crawlerNew(agent, profile, maxOrigins, maxBytes));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -61,42 +61,42 @@ export class Crawler extends Owner<"Crawler"> {
 
   /** Everything that the crawler remembers. */
   save(): Uint8Array {
-    return native.crawlerSave(this.handle);
+    return native.crawlerSave(this[HANDLE]);
   }
 
   /** Starts a visit to a full http or https URL. */
   visit(url: Text, options?: VisitOptions): Visit {
     const { maxWait = null, private: isPrivate = false } = checked(options);
-    return adopt(Visit, native.visitNew(this.handle, url, maxWait, isPrivate));
+    return adopt(Visit, native.visitNew(this[HANDLE], url, maxWait, isPrivate));
   }
 
   /** Which robots.txt rules are in force for a URL's origin. */
   phase(now: number, url: Text): Phase {
-    return native.crawlerPhase(this.handle, now, url);
+    return native.crawlerPhase(this[HANDLE], now, url);
   }
 
   /** The robots.txt state of a URL's origin and the pace of its host, for workers that share a store. */
   saveOrigin(url: Text): Uint8Array {
-    return native.crawlerSaveOrigin(this.handle, url);
+    return native.crawlerSaveOrigin(this[HANDLE], url);
   }
 
   /** Replaces what this crawler knows of one origin with what `saveOrigin` wrote. */
   loadOrigin(data: Uint8Array): void {
-    native.crawlerLoadOrigin(this.handle, data);
+    native.crawlerLoadOrigin(this[HANDLE], data);
   }
 
   /** The name that robots.txt groups are matched against. */
   get agent(): string {
-    return native.crawlerFacts(this.handle).agent;
+    return native.crawlerFacts(this[HANDLE]).agent;
   }
 
   get profile(): Profile {
-    return native.crawlerFacts(this.handle).profile;
+    return native.crawlerFacts(this[HANDLE]).profile;
   }
 
   /** How many origins it remembers now. */
   get originCount(): number {
-    return native.crawlerFacts(this.handle).originCount;
+    return native.crawlerFacts(this[HANDLE]).originCount;
   }
 }
 
@@ -109,12 +109,12 @@ export class Visit extends Owner<"Visit"> {
 
   /** A finished visit as bytes. */
   save(): Uint8Array {
-    return native.visitSave(this.handle);
+    return native.visitSave(this[HANDLE]);
   }
 
   /** What to do now. Asking again before a fetch is answered gives the same fetch. */
   next(now: number): Step {
-    return native.visitNext(this.handle, now) as Step;
+    return native.visitNext(this[HANDLE], now) as Step;
   }
 
   /**
@@ -128,51 +128,51 @@ export class Visit extends Owner<"Visit"> {
     body?: Text | null,
     options?: { error?: ClientError },
   ): void {
-    native.visitRespond(this.handle, now, received(status, headers, body, checked(options).error));
+    native.visitRespond(this[HANDLE], now, received(status, headers, body, checked(options).error));
   }
 
   /** Reports that the current fetch got no response. It takes what `classifyError` takes. */
   fail(now: number, error: ClientError, domain?: ErrorDomain): void {
-    native.visitFail(this.handle, now, describeError(error, domain));
+    native.visitFail(this[HANDLE], now, describeError(error, domain));
   }
 
   /** Ends the visit with no verdict, and lets another fetch robots.txt at once. A finished visit stays as it is. */
   cancel(): void {
-    native.visitCancel(this.handle);
+    native.visitCancel(this[HANDLE]);
   }
 
   get done(): boolean {
-    return native.visitFacts(this.handle).done;
+    return native.visitFacts(this[HANDLE]).done;
   }
 
   /** The verdict on `finalUrl`. It is null until the end, after `cancel`, and past `maxWait`. */
   get verdict(): Verdict | null {
-    return frozen(native.visitVerdict(this.handle));
+    return frozen(native.visitVerdict(this[HANDLE]));
   }
 
   /** The verdict on the first URL itself, which is what its History takes. */
   get ownVerdict(): Verdict | null {
-    return frozen(native.visitOwnVerdict(this.handle));
+    return frozen(native.visitOwnVerdict(this[HANDLE]));
   }
 
   /** The URL that was asked for, normalised. */
   get url(): string {
-    return native.visitFacts(this.handle).url;
+    return native.visitFacts(this[HANDLE]).url;
   }
 
   /** The URL that the visit has reached. */
   get finalUrl(): string {
-    return native.visitFacts(this.handle).finalUrl;
+    return native.visitFacts(this[HANDLE]).finalUrl;
   }
 
   /** The redirects followed. */
   get hops(): Hop[] {
-    return frozenHops(native.visitHops(this.handle));
+    return frozenHops(native.visitHops(this[HANDLE]));
   }
 
   /** When to come back, after an outage, a server or network error, or a wait past `maxWait`. */
   get retryAt(): number | null {
-    return native.visitFacts(this.handle).retryAt;
+    return native.visitFacts(this[HANDLE]).retryAt;
   }
 
   toJSON(): Pick<Visit, "url" | "finalUrl" | "done" | "verdict" | "hops" | "retryAt"> {

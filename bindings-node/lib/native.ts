@@ -10,18 +10,22 @@ const collected = new FinalizationRegistry(native.free);
 /** The addon refuses it. A freed handle's own number soon names another object. */
 const DISPOSED = -1;
 
+/** @internal A symbol, so that no field of a user's subclass can hide it. */
+export const HANDLE = Symbol("handle");
+
 /** Holds a native object until it is collected or disposed of. */
 export class Owner<Kind> {
   #handle: Handle<Kind>;
 
   /** @internal */
-  constructor(handle: Handle<Kind>) {
-    if (typeof handle !== "number") throw new TypeError(`a ${new.target.name} cannot be made with new`);
+  constructor(key: typeof HANDLE, handle: Handle<Kind>) {
+    if (key !== HANDLE)
+      throw new TypeError(`a ${new.target.name} is made by a method, such as crawler.visit(url)`);
     collected.register(this, (this.#handle = handle), this);
   }
 
   /** @internal */
-  get handle(): Handle<Kind> {
+  get [HANDLE](): Handle<Kind> {
     return this.#handle;
   }
 
@@ -37,5 +41,5 @@ export function adopt<Kind, Instance extends Owner<Kind>>(
   type: Function & { prototype: Instance },
   handle: Handle<Kind>,
 ): Instance {
-  return Reflect.construct(Owner, [handle], type);
+  return Reflect.construct(Owner, [HANDLE, handle], type);
 }

@@ -2,7 +2,7 @@
 
 import { checked, type ClientError, describeError, type HeadersInput, received } from "./arguments.js";
 import type { Canonical, ErrorDomain, FetchKind, Phase, Profile } from "./names.js";
-import { adopt, native, Owner } from "./native.js";
+import { adopt, HANDLE, native, Owner } from "./native.js";
 import { Robots } from "./robots.js";
 import type { Hop, Text, UrlStatus, Verdict } from "./signatures.js";
 import { frozen, frozenHops, partsOf } from "./verdict.js";
@@ -36,7 +36,7 @@ export function maySendHeader(name: string, kind: FetchKind, sendCredentials: bo
 export class RedirectChain extends Owner<"RedirectChain"> {
   constructor(url: Text, options?: { kind?: FetchKind; private?: boolean }) {
     const { kind, private: isPrivate = false } = checked(options);
-    super(native.chainNew(url, kind ?? "page", isPrivate));
+    super(HANDLE, native.chainNew(url, kind ?? "page", isPrivate));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -45,44 +45,44 @@ export class RedirectChain extends Owner<"RedirectChain"> {
   }
 
   save(): Uint8Array {
-    return native.chainSave(this.handle);
+    return native.chainSave(this[HANDLE]);
   }
 
   /** Takes the status and Location of `url`. A "redirect" verdict means that the chain has moved on. */
   follow(status: number, location?: Text | null): Verdict {
-    return frozen(native.chainFollow(this.handle, status, location));
+    return frozen(native.chainFollow(this[HANDLE], status, location));
   }
 
   /** The URL to fetch next, or the one at which the chain ended. */
   get url(): string {
-    return native.chainFacts(this.handle).url;
+    return native.chainFacts(this[HANDLE]).url;
   }
 
   /** "strong" if every hop is permanent, else "weak". */
   get canonical(): Canonical {
-    return native.chainFacts(this.handle).canonical;
+    return native.chainFacts(this[HANDLE]).canonical;
   }
 
   /** Whether `url` must be refused if its name resolves to an address that is not public. */
   get publicOnly(): boolean {
-    return native.chainFacts(this.handle).publicOnly;
+    return native.chainFacts(this[HANDLE]).publicOnly;
   }
 
   /** Whether the caller's Authorization and cookies may be sent to `url`. */
   get sendCredentials(): boolean {
-    return native.chainFacts(this.handle).sendCredentials;
+    return native.chainFacts(this[HANDLE]).sendCredentials;
   }
 
   /** The redirects followed so far. */
   get hops(): Hop[] {
-    return frozenHops(native.chainHops(this.handle));
+    return frozenHops(native.chainHops(this[HANDLE]));
   }
 }
 
 /** The cached copy and outage timeline of one origin's robots.txt. */
 export class RobotsCache extends Owner<"RobotsCache"> {
   constructor(agent: string = "Googlebot", options?: { profile?: Profile | null }) {
-    super(native.cacheNew(agent, checked(options).profile));
+    super(HANDLE, native.cacheNew(agent, checked(options).profile));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -91,12 +91,12 @@ export class RobotsCache extends Owner<"RobotsCache"> {
   }
 
   save(): Uint8Array {
-    return native.cacheSave(this.handle);
+    return native.cacheSave(this[HANDLE]);
   }
 
   /** Whether robots.txt should be fetched now. */
   isDue(now: number): boolean {
-    return native.cacheIsDue(this.handle, now);
+    return native.cacheIsDue(this[HANDLE], now);
   }
 
   /** Records the last response of a fetch. A redirect counts as one that could not be followed. */
@@ -107,43 +107,43 @@ export class RobotsCache extends Owner<"RobotsCache"> {
     body?: Text | null,
     options?: { error?: ClientError },
   ): void {
-    native.cacheRespond(this.handle, now, received(status, headers, body, checked(options).error));
+    native.cacheRespond(this[HANDLE], now, received(status, headers, body, checked(options).error));
   }
 
   /** Records a fetch that got no response. It takes what `classifyError` takes. */
   fail(now: number, error: ClientError, domain?: ErrorDomain): void {
-    native.cacheFail(this.handle, now, describeError(error, domain));
+    native.cacheFail(this[HANDLE], now, describeError(error, domain));
   }
 
   /** Records a page fetch on this origin. It matters only once an outage has lasted 30 days. */
   recordPage(now: number, verdict: Verdict): void {
-    native.cacheRecordPage(this.handle, now, partsOf(verdict));
+    native.cacheRecordPage(this[HANDLE], now, partsOf(verdict));
   }
 
   /** The "blocked" or "robots_unreachable" verdict that stops a fetch of a full URL, or null to go ahead. */
   check(now: number, url: Text): Verdict | null {
-    return frozen(native.cacheCheck(this.handle, now, url));
+    return frozen(native.cacheCheck(this[HANDLE], now, url));
   }
 
   /** Which rules are in force. */
   phase(now: number): Phase {
-    return native.cachePhase(this.handle, now);
+    return native.cachePhase(this[HANDLE], now);
   }
 
   /** The compiled file that is in force, if one is. */
   robots(now: number): Robots | null {
-    const handle = native.cacheRobots(this.handle, now);
+    const handle = native.cacheRobots(this[HANDLE], now);
     return handle === null ? null : adopt(Robots, handle);
   }
 
   /** When the copy expires or the next retry falls, or null before the first fetch. */
   get dueAt(): number | null {
-    return native.cacheFacts(this.handle).dueAt;
+    return native.cacheFacts(this[HANDLE]).dueAt;
   }
 
   /** When the outage began, if there is one. */
   get outageSince(): number | null {
-    return native.cacheFacts(this.handle).outageSince;
+    return native.cacheFacts(this[HANDLE]).outageSince;
   }
 }
 
@@ -151,7 +151,7 @@ export class RobotsCache extends Owner<"RobotsCache"> {
 export class History extends Owner<"History"> {
   /** `indexed` says that the URL was indexed before its first verdict. */
   constructor(options?: { indexed?: boolean }) {
-    super(native.historyNew(checked(options).indexed ?? false));
+    super(HANDLE, native.historyNew(checked(options).indexed ?? false));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -160,16 +160,16 @@ export class History extends Owner<"History"> {
   }
 
   save(): Uint8Array {
-    return native.historySave(this.handle);
+    return native.historySave(this[HANDLE]);
   }
 
   /** Adds the URL's own verdict. */
   record(time: number, verdict: Verdict): void {
-    native.historyRecord(this.handle, time, partsOf(verdict));
+    native.historyRecord(this[HANDLE], time, partsOf(verdict));
   }
 
   /** Where the URL stands at `now` if its latest verdict by then still holds, or as of the last verdict. */
   status(now?: number): UrlStatus {
-    return native.historyStatus(this.handle, now);
+    return native.historyStatus(this[HANDLE], now);
   }
 }

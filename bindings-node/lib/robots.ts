@@ -2,7 +2,7 @@
 
 import { checked, listOf } from "./arguments.js";
 import type { Profile } from "./names.js";
-import { adopt, native, Owner } from "./native.js";
+import { adopt, HANDLE, native, Owner } from "./native.js";
 import type { Explanation, Finding, Flip, Text } from "./signatures.js";
 
 export interface RobotsOptions {
@@ -17,7 +17,7 @@ export class Robots extends Owner<"Robots"> {
   /** `agent` is a crawler's name or a whole User-Agent header. */
   constructor(body: Text, agent: string = "Googlebot", options?: RobotsOptions) {
     const { profile, verbatim = false } = checked(options);
-    super(native.robotsNew(body, agent, profile ?? null, verbatim));
+    super(HANDLE, native.robotsNew(body, agent, profile ?? null, verbatim));
   }
 
   /** Reads what `save` wrote, in any language. */
@@ -26,12 +26,12 @@ export class Robots extends Owner<"Robots"> {
   }
 
   save(): Uint8Array {
-    return native.robotsSave(this.handle);
+    return native.robotsSave(this[HANDLE]);
   }
 
   /** Whether a full URL, or a path that starts with "/", may be fetched. */
   allowed(url: Text): boolean {
-    return native.robotsAllowed(this.handle, url);
+    return native.robotsAllowed(this[HANDLE], url);
   }
 
   /** `allowed` for each URL. */
@@ -48,26 +48,26 @@ export class Robots extends Owner<"Robots"> {
 
   /** The answer with its deciding line, rule and cause. */
   explain(url: Text): Explanation {
-    return native.robotsExplain(this.handle, url);
+    return native.robotsExplain(this[HANDLE], url);
   }
 
   /** The Sitemap values, in order. */
   get sitemaps(): string[] {
-    return native.robotsSitemaps(this.handle);
+    return native.robotsSitemaps(this[HANDLE]);
   }
 
   /** This crawler's Crawl-delay, in seconds as the file gives it. Only "rfc9309" applies it. */
   get crawlDelay(): number | null {
-    return native.robotsFacts(this.handle).crawlDelay;
+    return native.robotsFacts(this[HANDLE]).crawlDelay;
   }
 
   get profile(): Profile {
-    return native.robotsFacts(this.handle).profile;
+    return native.robotsFacts(this[HANDLE]).profile;
   }
 
   /** How many rules can match for this crawler. */
   get ruleCount(): number {
-    return native.robotsRuleCount(this.handle);
+    return native.robotsRuleCount(this[HANDLE]);
   }
 }
 
@@ -80,9 +80,10 @@ export function lint(body: Text): Finding[] {
 export function diff(
   before: Text,
   after: Text,
-  urls: Iterable<string>,
+  urls: Iterable<string | URL>,
   options?: { agents?: Iterable<string>; profile?: Profile | null },
 ): Flip[] {
   const { agents = ["Googlebot"], profile } = checked(options);
-  return native.diff(before, after, listOf(urls), listOf(agents), profile);
+  const texts = listOf(urls).map((url) => (url instanceof URL ? url.href : url));
+  return native.diff(before, after, texts, listOf(agents), profile);
 }

@@ -18,7 +18,13 @@ export function frozenHops(hops: Hop[]): Hop[] {
 }
 
 /** @internal */
-export function partsOf({ rule, canonical, status, failure, target }: Verdict): VerdictParts {
+export function partsOf(verdict: Verdict): VerdictParts {
+  if (typeof verdict?.rule !== "string") {
+    throw Object.assign(new TypeError("expected a verdict, as classify gives"), {
+      code: "ERR_INVALID_ARG_VALUE",
+    });
+  }
+  const { rule, canonical, status = null, failure = null, target = null } = verdict;
   return [rule, canonical, status, failure, target];
 }
 

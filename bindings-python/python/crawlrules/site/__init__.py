@@ -16,6 +16,8 @@ __all__ = ["Finding", "Record", "Report", "audit", "check", "logs"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Item = TypeVar("_Item", bound=_Path)
+#: Names that pandas users type, and the web does not know.
+_PYTHON_ENCODINGS = {"latin-1": "latin1", "latin_1": "latin1", "utf-8-sig": "utf-8"}
 
 
 def check(
@@ -77,7 +79,7 @@ def audit(
         url_column=url_column,
         status_column=status_column,
         redirect_column=redirect_column,
-        encoding=encoding,
+        encoding=_PYTHON_ENCODINGS.get(encoding or "", encoding),
         sheet=sheet,
     )
 

@@ -29,8 +29,9 @@ type RowSink<'a> = dyn FnMut(u64, Parsed<'_>) -> Result<()> + 'a;
 
 pub fn read(audit: &Audit, progress: &Progress, sink: &mut RowSink<'_>) -> Result<()> {
     let label = audit.encoding.as_deref().unwrap_or("utf-8");
-    let encoding = Encoding::for_label_no_replacement(label.as_bytes())
-        .context("--encoding is not known: use a label such as windows-1252 or shift_jis")?;
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes()).with_context(|| {
+        format!("{label:?} is not a known --encoding: use a label such as windows-1252 or shift_jis")
+    })?;
     let columns = ColumnNames {
         url_column: audit.url_column.clone(),
         status_column: audit.status_column.clone(),
