@@ -195,7 +195,8 @@ auto with_raw(const Response &response, Use use) {
                           response.body.has_value(),
                           bytes(body),
                           body.size(),
-                          response.error ? &error : nullptr};
+                          response.error ? &error : nullptr,
+                          {}};
   return use(&raw);
 }
 

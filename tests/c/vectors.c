@@ -158,7 +158,7 @@ static crawlrules_result call(json_t *step, json_t *out) {
   crawlrules_error error = error_of(ARG("error"));
   crawlrules_header headers[8];
   crawlrules_response response = {(int32_t)json_integer_value(ARG("status")), headers, json_array_size(ARG("headers")),
-                                  body.data != NULL, BYTES(body), ARG("error") ? &error : NULL};
+                                  body.data != NULL, BYTES(body), ARG("error") ? &error : NULL, {0}};
   for (size_t i = 0; i < response.header_count; i++) {
     json_t *pair = json_array_get(ARG("headers"), i);
     headers[i] = (crawlrules_header){bytes(json_array_get(pair, 0)), bytes(json_array_get(pair, 1))};
