@@ -16,6 +16,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = sys.executable
 PARTS = {
+    "fetch": [[PYTHON, "benches/fetch.py"]],
     "rust": [["target/bench/release/crawlrules-bench"]],
     "c": [["build/bench-c"]],
     "python": [[PYTHON, "benches/python.py"], [PYTHON, "benches/python_calls.py"]],

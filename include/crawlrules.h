@@ -139,11 +139,12 @@ enum {
   CRAWLRULES_PROFILE_RFC9309 = 3, /* What a crawler owes a site. The default for every other crawler. */
 };
 
-/* What a visit needs next. */
+/* What a visit or a batch needs next. */
 enum {
   CRAWLRULES_ACTION_FETCH = 1, /* Fetch the URL, then report the response or the error. */
   CRAWLRULES_ACTION_WAIT = 2, /* Ask again at the given time. */
-  CRAWLRULES_ACTION_DONE = 3, /* The visit is over. */
+  CRAWLRULES_ACTION_DONE = 3, /* The visit is over, or the batch has no visit left. */
+  CRAWLRULES_ACTION_FINISHED = 4, /* A visit of the batch is over, and is now yours. */
 };
 
 /* What a fetch is for. */
@@ -156,6 +157,7 @@ enum {
 enum {
   CRAWLRULES_WAIT_REASON_PACE = 1, /* The host is slowed, or asked for a delay. */
   CRAWLRULES_WAIT_REASON_ROBOTS_PENDING = 2, /* Another visit is fetching robots.txt. */
+  CRAWLRULES_WAIT_REASON_RETRY = 3, /* A fetch failed, and the batch will try it again. */
 };
 
 /* Which robots.txt rules are in force for an origin. */
@@ -252,6 +254,11 @@ enum {
 #define CRAWLRULES_DEFAULT_MAX_WAIT 60.0
 
 /**
+ * The `retries` of their batches.
+ */
+#define CRAWLRULES_DEFAULT_RETRIES 2
+
+/**
  * The time that the fetchers in every other language give one request, in seconds.
  */
 #define CRAWLRULES_DEFAULT_TIMEOUT 30.0
@@ -267,6 +274,11 @@ enum {
 #define CRAWLRULES_VERBATIM 1
 
 #define CRAWLRULES_NOT_STATED -2
+
+/**
+ * It owns turns between hosts, retries and `max_wait`, and does no I/O.
+ */
+typedef struct crawlrules_batch crawlrules_batch;
 
 /**
  * The cached copy and outage timeline of one origin's robots.txt.
@@ -304,6 +316,11 @@ typedef struct crawlrules_lint crawlrules_lint;
 typedef struct crawlrules_page crawlrules_page;
 
 /**
+ * Takes a body's raw chunks, says when to stop, and decodes gzip, deflate, br and zstd within the size limit.
+ */
+typedef struct crawlrules_reader crawlrules_reader;
+
+/**
  * A robots.txt file, compiled for one crawler.
  */
 typedef struct crawlrules_robots crawlrules_robots;
@@ -317,6 +334,109 @@ typedef struct crawlrules_visit crawlrules_visit;
  * CRAWLRULES_OK, or why a call was refused. crawlrules_result_message puts it in words.
  */
 typedef uint32_t crawlrules_result;
+
+/**
+ * A time or a delay in seconds, if there is one.
+ */
+typedef struct crawlrules_time {
+  bool is_set;
+  double seconds;
+} crawlrules_time;
+
+/**
+ * What a batch needs next. Fields that do not belong to the action are zero.
+ */
+typedef struct crawlrules_turn {
+  /**
+   * For CRAWLRULES_ACTION_FETCH, make the visit's one fetch, report on it, and call crawlrules_batch_resume.
+   */
+  uint32_t action;
+  /**
+   * The id that the visit's URL was added with.
+   */
+  uint64_t id;
+  /**
+   * For a fetch, and for CRAWLRULES_ACTION_FINISHED. It is always yours to free.
+   */
+  struct crawlrules_visit *visit;
+  /**
+   * For a wait: when to ask again, unless a visit is resumed or added first.
+   */
+  struct crawlrules_time until;
+  uint64_t reserved[4];
+} crawlrules_turn;
+
+/**
+ * Borrowed text, not NUL-terminated. `data` is NULL for none.
+ */
+typedef struct crawlrules_str {
+  const char *data;
+  size_t len;
+} crawlrules_str;
+
+/**
+ * One header, as the bytes that arrived.
+ */
+typedef struct crawlrules_header {
+  struct crawlrules_str name;
+  struct crawlrules_str value;
+} crawlrules_header;
+
+/**
+ * A client's error: a code with its domain or, with domain 0, a name such as "timeout" or "private_address".
+ */
+typedef struct crawlrules_error {
+  /**
+   * CRAWLRULES_ERROR_DOMAIN_CURL and so on, or 0.
+   */
+  uint32_t domain;
+  int32_t code;
+  struct crawlrules_str name;
+} crawlrules_error;
+
+/**
+ * An HTTP response. Zero it, then fill in what there is.
+ */
+typedef struct crawlrules_response {
+  int32_t status;
+  const struct crawlrules_header *headers;
+  size_t header_count;
+  /**
+   * Tells an empty body from one that was not read.
+   */
+  bool body_was_read;
+  /**
+   * Decompressed. A cut at the step's max_bytes is no error.
+   */
+  const uint8_t *body;
+  size_t body_len;
+  /**
+   * Optional: whatever ended the body early. It makes a 2xx a network error, and leaves any other
+   * status standing. If the headers were cut, there is no response: report the error alone.
+   */
+  const struct crawlrules_error *error;
+  uint64_t reserved[4];
+} crawlrules_response;
+
+/**
+ * Bytes that the caller owns, and gives back to crawlrules_buffer_free. `data` is NULL if there are none.
+ */
+typedef struct crawlrules_buffer {
+  uint8_t *data;
+  size_t len;
+} crawlrules_buffer;
+
+/**
+ * What to put in a crawlrules_response.
+ */
+typedef struct crawlrules_body {
+  struct crawlrules_buffer bytes;
+  /**
+   * The name for a crawlrules_error, or none if the body is sound.
+   */
+  struct crawlrules_str error;
+  uint64_t reserved[4];
+} crawlrules_body;
 
 /**
  * What a crawler does with a URL. Each field but `status` holds the enum of that name.
@@ -343,14 +463,6 @@ typedef struct crawlrules_verdict {
 } crawlrules_verdict;
 
 /**
- * Borrowed text, not NUL-terminated. `data` is NULL for none.
- */
-typedef struct crawlrules_str {
-  const char *data;
-  size_t len;
-} crawlrules_str;
-
-/**
  * Where a chain has got to.
  */
 typedef struct crawlrules_chain_info {
@@ -364,14 +476,6 @@ typedef struct crawlrules_chain_info {
   size_t hop_count;
   uint64_t reserved[4];
 } crawlrules_chain_info;
-
-/**
- * A time or a delay in seconds, if there is one.
- */
-typedef struct crawlrules_time {
-  bool is_set;
-  double seconds;
-} crawlrules_time;
 
 /**
  * What a page's robots meta tags and X-Robots-Tag headers ask of one crawler.
@@ -429,14 +533,6 @@ typedef struct crawlrules_hop {
   struct crawlrules_details details;
   uint64_t reserved[4];
 } crawlrules_hop;
-
-/**
- * Bytes that the caller owns, and gives back to crawlrules_buffer_free. `data` is NULL if there are none.
- */
-typedef struct crawlrules_buffer {
-  uint8_t *data;
-  size_t len;
-} crawlrules_buffer;
 
 /**
  * Where a URL stands in the index at one moment.
@@ -549,50 +645,6 @@ typedef struct crawlrules_cache_info {
 } crawlrules_cache_info;
 
 /**
- * One header, as the bytes that arrived.
- */
-typedef struct crawlrules_header {
-  struct crawlrules_str name;
-  struct crawlrules_str value;
-} crawlrules_header;
-
-/**
- * A client's error: a code with its domain or, with domain 0, a name such as "timeout" or "private_address".
- */
-typedef struct crawlrules_error {
-  /**
-   * CRAWLRULES_ERROR_DOMAIN_CURL and so on, or 0.
-   */
-  uint32_t domain;
-  int32_t code;
-  struct crawlrules_str name;
-} crawlrules_error;
-
-/**
- * An HTTP response. Zero it, then fill in what there is.
- */
-typedef struct crawlrules_response {
-  int32_t status;
-  const struct crawlrules_header *headers;
-  size_t header_count;
-  /**
-   * Tells an empty body from one that was not read.
-   */
-  bool body_was_read;
-  /**
-   * Decompressed. A cut at the step's max_bytes is no error.
-   */
-  const uint8_t *body;
-  size_t body_len;
-  /**
-   * Optional: whatever ended the body early. It makes a 2xx a network error, and leaves any other
-   * status standing. If the headers were cut, there is no response: report the error alone.
-   */
-  const struct crawlrules_error *error;
-  uint64_t reserved[4];
-} crawlrules_response;
-
-/**
  * What a visit needs next. Fields that do not belong to the action are zero.
  */
 typedef struct crawlrules_step {
@@ -647,7 +699,11 @@ typedef struct crawlrules_visit_info {
    * When to come back, after an outage, a server or network error, or a wait past max_wait.
    */
   struct crawlrules_time retry_at;
-  uint64_t reserved[4];
+  /**
+   * How many times the page was tried: 0 if it never was, and over 1 only in a batch.
+   */
+  uint64_t attempts;
+  uint64_t reserved[3];
 } crawlrules_visit_info;
 
 #define CRAWLRULES_OK 0
@@ -691,6 +747,63 @@ typedef struct crawlrules_visit_info {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * `rate` is the most requests a second to each host, or 0 for no cap. `max_wait` bounds each wait that a host
+ * imposes. `flags` are those of a visit.
+ */
+crawlrules_result crawlrules_batch_new(const struct crawlrules_crawler *crawler,
+                                       uint32_t concurrency,
+                                       double rate,
+                                       uint32_t retries,
+                                       double max_wait,
+                                       uint32_t flags,
+                                       struct crawlrules_batch **out);
+
+/**
+ * Adds a full http or https URL, under a number of your choice.
+ */
+crawlrules_result crawlrules_batch_add(struct crawlrules_batch *batch,
+                                       uint64_t id,
+                                       const char *url,
+                                       size_t url_len);
+
+crawlrules_result crawlrules_batch_next(struct crawlrules_batch *batch,
+                                        double now,
+                                        struct crawlrules_turn *out);
+
+/**
+ * Takes back a visit that a turn lent, and leaves that handle cancelled. Cancel it first to give it up.
+ */
+crawlrules_result crawlrules_batch_resume(struct crawlrules_batch *batch,
+                                          uint64_t id,
+                                          struct crawlrules_visit *visit);
+
+void crawlrules_batch_free(struct crawlrules_batch *batch);
+
+/**
+ * A reader for the body of the visit's current fetch. It reads only the response's headers.
+ */
+crawlrules_result crawlrules_reader_new(const struct crawlrules_visit *visit,
+                                        const struct crawlrules_response *response,
+                                        struct crawlrules_reader **out);
+
+/**
+ * Takes the next chunk, and says whether more is wanted.
+ */
+crawlrules_result crawlrules_reader_feed(struct crawlrules_reader *reader,
+                                         const uint8_t *data,
+                                         size_t data_len,
+                                         bool *out);
+
+/**
+ * Gives the body, once. `cause` is optional: whatever ended the transfer early.
+ */
+crawlrules_result crawlrules_reader_finish(struct crawlrules_reader *reader,
+                                           const struct crawlrules_error *cause,
+                                           struct crawlrules_body *out);
+
+void crawlrules_reader_free(struct crawlrules_reader *reader);
 
 /**
  * `kind` is CRAWLRULES_FETCH_KIND_PAGE (10 hops) or _ROBOTS (5). `flags` is 0 or CRAWLRULES_PRIVATE.

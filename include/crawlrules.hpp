@@ -286,6 +286,28 @@ struct Step {
   double until;
 };
 
+// It owns its bytes. `error` goes into the Response.
+struct Body {
+  std::string bytes;
+  std::optional<ClientError> error;
+};
+
+// Takes a body's raw chunks, and decodes them within the size limit.
+class BodyReader : public detail::Handle<crawlrules_reader, crawlrules_reader_free> {
+ public:
+  using Handle::Handle;
+  // Returns whether more is wanted.
+  bool feed(std::string_view chunk) { return ask<bool>(crawlrules_reader_feed, detail::bytes(chunk), chunk.size()); }
+  // `cause` is whatever ended the transfer early.
+  Body finish(const std::optional<ClientError> &cause = {}) {
+    auto raw = cause ? cause->raw() : crawlrules_error{};
+    auto body = ask<crawlrules_body>(crawlrules_reader_finish, cause ? &raw : nullptr);
+    Body owned{detail::take(body.bytes), std::nullopt};
+    if (body.error.data) owned.error.emplace(detail::view(body.error));
+    return owned;
+  }
+};
+
 class Visit : public detail::Reportable<detail::Savable<Visit, crawlrules_visit, crawlrules_visit_free,
                                                         crawlrules_visit_save, crawlrules_visit_load>,
                                         crawlrules_visit_respond, crawlrules_visit_fail> {
@@ -298,9 +320,15 @@ class Visit : public detail::Reportable<detail::Savable<Visit, crawlrules_visit,
             step.max_bytes, step.public_only, step.send_credentials,
             step.reason,    step.until};
   }
+  // For the current fetch. It reads only the response's headers.
+  BodyReader body_reader(const Response &head) const {
+    auto make_reader = [&](auto *raw) { return detail::call<crawlrules_reader *>(crawlrules_reader_new, get(), raw); };
+    return BodyReader(detail::with_raw(head, make_reader));
+  }
   void cancel() { detail::check(crawlrules_visit_cancel(get())); }
 
   bool done() const { return info().done; }
+  uint64_t attempts() const { return info().attempts; }
   std::string url() const { return detail::own(info().url); }
   std::string final_url() const { return detail::own(info().final_url); }
   std::optional<double> retry_at() const { return detail::own(info().retry_at); }
@@ -319,6 +347,30 @@ class Visit : public detail::Reportable<detail::Savable<Visit, crawlrules_visit,
   crawlrules_visit_info info() const { return ask<crawlrules_visit_info>(crawlrules_visit_get_info); }
 };
 
+// As crawlrules_turn.
+struct Turn {
+  uint32_t action;
+  uint64_t id;
+  std::optional<Visit> visit;
+  std::optional<double> until;
+};
+
+// Says which of many visits goes next.
+class Batch : public detail::Handle<crawlrules_batch, crawlrules_batch_free> {
+ public:
+  using Handle::Handle;
+  void add(uint64_t id, std::string_view url) {
+    detail::check(crawlrules_batch_add(get(), id, detail::chars(url), url.size()));
+  }
+  Turn next(double now) {
+    auto raw = ask<crawlrules_turn>(crawlrules_batch_next, now);
+    Turn turn{raw.action, raw.id, std::nullopt, detail::own(raw.until)};
+    if (raw.visit) turn.visit.emplace(raw.visit);
+    return turn;
+  }
+  void resume(uint64_t id, Visit visit) { detail::check(crawlrules_batch_resume(get(), id, visit.get())); }
+};
+
 class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_crawler_free,
                                        crawlrules_crawler_save, crawlrules_crawler_load> {
  public:
@@ -329,6 +381,11 @@ class Crawler : public detail::Savable<Crawler, crawlrules_crawler, crawlrules_c
   Visit visit(std::string_view url, double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT, uint32_t flags = 0) const {
     return Visit(
         ask<crawlrules_visit *>(crawlrules_visit_new, detail::chars(url), url.size(), max_wait, flags));
+  }
+  // A `rate` of 0 is no cap.
+  Batch batch(uint32_t concurrency, double rate = 0, uint32_t retries = CRAWLRULES_DEFAULT_RETRIES,
+              double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT, uint32_t flags = 0) const {
+    return Batch(ask<crawlrules_batch *>(crawlrules_batch_new, concurrency, rate, retries, max_wait, flags));
   }
   uint32_t phase(double now, std::string_view url) const {
     return ask<uint32_t>(crawlrules_crawler_phase, now, detail::chars(url), url.size());

@@ -18,12 +18,16 @@ pub const CRAWLRULES_DEFAULT_MAX_WAIT: f64 = 60.0;
 // cbindgen can write only a literal.
 const _: () = assert!(CRAWLRULES_DEFAULT_MAX_WAIT == limits::DEFAULT_MAX_WAIT_SECONDS);
 
+/// The `retries` of their batches.
+pub const CRAWLRULES_DEFAULT_RETRIES: u32 = 2;
+const _: () = assert!(CRAWLRULES_DEFAULT_RETRIES == limits::DEFAULT_RETRIES);
+
 /// The time that the fetchers in every other language give one request, in seconds.
 pub const CRAWLRULES_DEFAULT_TIMEOUT: f64 = 30.0;
 const _: () = assert!(CRAWLRULES_DEFAULT_TIMEOUT == limits::DEFAULT_TIMEOUT_SECONDS);
 
 /// Remembers each origin's robots.txt and each host's pace. It may be freed before its visits.
-pub struct crawlrules_crawler(Crawler);
+pub struct crawlrules_crawler(pub(crate) Crawler);
 
 /// Past `max_origins`, the least recently used origin is forgotten; 0 means a million.
 #[unsafe(no_mangle)]

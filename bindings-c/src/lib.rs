@@ -7,6 +7,8 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "each function only hands its pointers to `boundary`")]
 #![allow(missing_docs, reason = "plain fields and the _free, _save and _load functions explain themselves")]
 
+pub mod batch;
+pub mod body_reader;
 mod boundary;
 pub mod chain;
 pub mod crawler;

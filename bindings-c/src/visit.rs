@@ -123,7 +123,9 @@ pub struct crawlrules_visit_info {
     pub hop_count: usize,
     /// When to come back, after an outage, a server or network error, or a wait past max_wait.
     pub retry_at: crawlrules_time,
-    pub reserved: [u64; 4],
+    /// How many times the page was tried: 0 if it never was, and over 1 only in a batch.
+    pub attempts: u64,
+    pub reserved: [u64; 3],
 }
 
 #[unsafe(no_mangle)]
@@ -140,7 +142,8 @@ pub unsafe extern "C" fn crawlrules_visit_get_info(
             details: visit.verdict().into(),
             hop_count: visit.hops().len(),
             retry_at: visit.retry_at().into(),
-            reserved: [0; 4],
+            attempts: visit.attempts().into(),
+            reserved: [0; 3],
         })
     })
 }

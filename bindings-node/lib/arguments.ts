@@ -30,8 +30,8 @@ export function listOf<Item>(items: Iterable<Item>): Item[] {
   return Array.isArray(items) ? items : [...items];
 }
 
-/** Names and values in turn. */
-function flatHeaders(headers: HeadersInput): Text[] {
+/** @internal Names and values in turn. */
+export function flatHeaders(headers: HeadersInput): Text[] {
   if (typeof headers !== "object") throw new TypeError("expected headers as pairs or an object");
   if (Array.isArray(headers) && headers.length % 2 === 0 && typeof headers[0] === "string") return headers;
   const flat: Text[] = [];

@@ -1,4 +1,4 @@
-/** What a visit needs of an HTTP client, and `fetch` as one. */
+/** A user's own `fetch`, as a visit needs it. */
 
 import type { LookupFunction } from "node:net";
 
@@ -40,8 +40,8 @@ export type Client = (request: Outgoing) => Promise<Incoming>;
 /** The core's name for the refusal of a `publicOnly` step. */
 const PRIVATE_ADDRESS = "private_address";
 
-/** @internal A resolver that fails if any address of the name is not public. */
-export function refusingPrivate(lookup: LookupFunction): LookupFunction {
+/** A resolver that fails if any address of the name is not public. */
+function refusingPrivate(lookup: LookupFunction): LookupFunction {
   return (host, options, callback) =>
     lookup(host, options, (error, answer, family) => {
       if (error) return callback(error, answer, family);

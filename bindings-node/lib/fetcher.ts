@@ -1,25 +1,26 @@
-/** The visit loop, run with a real client. */
+/** A crawler, a runner and their settings. */
 
 import type { LookupFunction } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { type Client, fetchClient, type FetchLike } from "./client.js";
-import { Crawler, type FetchStep, type Visit, type VisitOptions } from "./crawler.js";
-import { type Exchange, exchange, LONGEST_TIMER } from "./exchange.js";
+import { type BatchOptions, batchSettings } from "./batch.js";
+import { fetchClient, type FetchLike } from "./client.js";
+import { Crawler } from "./crawler.js";
+import { Engine } from "./engine.js";
 import type { Profile } from "./names.js";
 import { native } from "./native.js";
-import { crawlerName, maySendHeader } from "./parts.js";
+import { OwnFetch } from "./own-fetch.js";
+import { crawlerName } from "./parts.js";
+import type { PageRequest, Result, Runner } from "./runner.js";
 import type { Text } from "./signatures.js";
-import { classifyError } from "./verdict.js";
+import type { VisitOptions } from "./visit.js";
 
 export interface FetcherOptions extends VisitOptions {
-  /** The client, by default the built-in fetch. */
+  /** A client of your own, in place of the built-in engine. */
   fetch?: FetchLike;
-  /**
-   * A resolver with the signature of `dns.lookup`. With no `fetch`, requests then go through node:http, so
-   * that the address which is checked is the one connected to. With `fetch`, it serves the check alone.
-   */
+  /** A resolver with the signature of `dns.lookup`. With `fetch`, it serves only the check for private addresses. */
   lookup?: LookupFunction;
+  /** An http, https or socks5 URL, or "" for none. By default HTTP_PROXY and the like decide. */
+  proxy?: string;
   /** Shares robots.txt and pace between calls. It brings its own agent and profile. */
   crawler?: Crawler;
   /** By default, Google's crawlers get "google" and others "rfc9309". */
@@ -30,32 +31,6 @@ export interface FetcherOptions extends VisitOptions {
   signal?: AbortSignal | null;
   /** The most milliseconds for each request, from look-up to last byte. By default 30 seconds. */
   timeout?: number;
-}
-
-/** @internal What a caller of the fetch wrapper asks of its page requests. */
-export interface PageRequest {
-  method: string;
-  headers: Headers;
-  body?: Uint8Array;
-  signal: AbortSignal;
-  maxBytes: number;
-  follow: boolean;
-}
-
-function headersFor({ kind, sendCredentials }: FetchStep, ...sources: Iterable<[string, string]>[]) {
-  const all = sources.flatMap((source) => [...source]);
-  const fitting = all.filter(([name]) => maySendHeader(name, kind, sendCredentials));
-  return { "user-agent": native.USER_AGENT, ...Object.fromEntries(fitting) };
-}
-
-/** fetch refuses a URL that holds a user name or password, so they move to the header that they stand for. */
-function withoutUserinfo(url: string): { url: string; login: [string, string][] } {
-  const parsed = new URL(url);
-  if (parsed.username === "" && parsed.password === "") return { url, login: [] };
-  const { unescape } = require("node:querystring") as typeof import("node:querystring");
-  const basic = Buffer.from(unescape(`${parsed.username}:${parsed.password}`)).toString("base64");
-  parsed.username = parsed.password = "";
-  return { url: parsed.href, login: [["authorization", `Basic ${basic}`]] };
 }
 
 function crawlerFor(agent: string | undefined, defaultAgent: string, options: FetcherOptions): Crawler {
@@ -70,74 +45,39 @@ function crawlerFor(agent: string | undefined, defaultAgent: string, options: Fe
   return crawler;
 }
 
-function clientFor({ fetch, lookup }: FetcherOptions): Client {
-  if (fetch != null || lookup == null)
-    return fetchClient(fetch ?? ((...call) => globalThis.fetch(...call)), lookup);
-  // Loaded late, because TLS and zlib would double the time that this package takes to load.
-  return (require("./http-client.js") as typeof import("./http-client.js")).httpClient(lookup);
+function runnerFor({ fetch, lookup, proxy, timeout = native.DEFAULT_TIMEOUT }: FetcherOptions): Runner {
+  if (!(timeout > 0)) throw new RangeError(`timeout must be more than 0 milliseconds, not ${timeout}`);
+  if (fetch == null) return new Engine(timeout, proxy, lookup);
+  if (proxy != null) throw new TypeError("with a fetch of your own, set the proxy on that fetch");
+  return new OwnFetch(fetchClient(fetch, lookup), timeout);
 }
 
-function report(visit: Visit, { head, body, error }: Exchange, method: string): void {
-  if (error !== undefined) {
-    try {
-      classifyError(error);
-    } catch {
-      // It is not the site's, so the caller gets it as the client threw it.
-      throw error;
-    }
-  }
-  if (head === undefined) return visit.fail(Date.now(), error);
-  visit.respond(Date.now(), head.status, head.headers, method === "HEAD" ? null : body, { error });
-}
-
-/** @internal A crawler, a client and their settings. */
+/** @internal */
 export class Fetcher {
   readonly crawler: Crawler;
-  readonly #client: Client;
-  readonly #headers: Headers;
-  readonly #timeout: number;
+  readonly runner: Runner;
+  readonly #headers: Iterable<[string, string]>;
   readonly #signal: AbortSignal | null | undefined;
-  readonly #visitOptions: VisitOptions;
+  readonly #batch: BatchOptions;
 
-  constructor(agent: string | undefined, defaultAgent: string, options: FetcherOptions) {
-    const { timeout = native.DEFAULT_TIMEOUT, maxWait = native.DEFAULT_MAX_WAIT } = options;
-    if (!(timeout > 0)) throw new RangeError(`timeout must be more than 0 milliseconds, not ${timeout}`);
+  constructor(agent: string | undefined, defaultAgent: string, options: FetcherOptions & BatchOptions) {
     this.crawler = crawlerFor(agent, defaultAgent, options);
-    this.#client = clientFor(options);
-    this.#headers = new Headers(options.headers);
-    this.#timeout = timeout;
+    // Building even an empty Headers loads all of undici.
+    this.#headers = options.headers == null ? [] : new Headers(options.headers);
     this.#signal = options.signal;
-    this.#visitOptions = { maxWait, private: options.private };
+    this.#batch = batchSettings(options);
+    this.runner = runnerFor(options);
   }
 
-  /** The finished visit, and the last exchange that it had. */
-  async visit(url: Text | URL, page?: PageRequest): Promise<{ visit: Visit; last?: Exchange & FetchStep }> {
-    // A signal of its own, so that many visits do not pile listeners on the caller's.
+  async run(
+    urls: (Text | URL)[],
+    page?: PageRequest & { headers: Headers; signal: AbortSignal },
+  ): Promise<Result[]> {
+    // A signal of its own, so that many runs do not pile listeners on the caller's.
     const signal = AbortSignal.any([this.#signal, page?.signal].filter((given) => given != null));
-    const visit = this.crawler.visit(url instanceof URL ? url.href : url, this.#visitOptions);
-    let last;
-    try {
-      for (;;) {
-        signal.throwIfAborted();
-        const step = visit.next(Date.now());
-        if (step.action === "done") break;
-        if (step.action === "wait") {
-          const pause = Math.min(Math.max(step.until - Date.now(), 1), LONGEST_TIMER);
-          await sleep(pause, undefined, { signal }).catch(() => signal.throwIfAborted());
-          continue;
-        }
-        const asked = step.kind === "page" ? page : undefined;
-        const { method = "GET", body, maxBytes = step.maxBytes, follow = true } = asked ?? {};
-        const { url: target, login } = withoutUserinfo(step.url);
-        const headers = headersFor(step, login, this.#headers, page?.headers ?? []);
-        const request = { url: target, method, headers, body, publicOnly: step.publicOnly, signal };
-        last = { ...step, ...(await exchange(this.#client, request, maxBytes, this.#timeout)) };
-        report(visit, last, method);
-        if (!follow) break;
-      }
-    } finally {
-      visit.cancel();
-    }
-    return { visit, last };
+    signal.throwIfAborted();
+    const headers = Object.fromEntries([...this.#headers, ...(page?.headers ?? [])]);
+    const texts = urls.map((url) => (url instanceof URL ? url.href : url));
+    return this.runner.run({ crawler: this.crawler, urls: texts, batch: this.#batch, headers, signal, page });
   }
 }

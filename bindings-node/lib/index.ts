@@ -3,9 +3,12 @@
 import { native } from "./native.js";
 
 export type { ClientError, HeadersInput } from "./arguments.js";
+export { Batch } from "./batch.js";
+export type { BatchOptions, Turn } from "./batch.js";
+export { BodyReader } from "./body-reader.js";
 export type { FetchLike } from "./client.js";
-export { Crawler, Visit } from "./crawler.js";
-export type { CrawlerOptions, FetchStep, Step, VisitOptions, WaitStep } from "./crawler.js";
+export { Crawler } from "./crawler.js";
+export type { CrawlerOptions } from "./crawler.js";
 export type { FetcherOptions } from "./fetcher.js";
 export { inspect, inspectMany } from "./inspect.js";
 export type { InspectManyOptions } from "./inspect.js";
@@ -26,6 +29,8 @@ export { diff, lint, Robots } from "./robots.js";
 export type { RobotsOptions } from "./robots.js";
 export type { Directives, Explanation, Finding, Flip, Hop, Text, UrlStatus, Verdict } from "./signatures.js";
 export { classify, classifyError, classifyResponse } from "./verdict.js";
+export { Visit } from "./visit.js";
+export type { FetchStep, Step, VisitOptions, WaitStep } from "./visit.js";
 
 export const VERSION: string = native.VERSION;
 /** The User-Agent that fetchers send unless the user sets one. It never poses as Googlebot. */

@@ -1,16 +1,14 @@
 /** What a crawler makes of live URLs. */
 
 import { checked, listOf } from "./arguments.js";
-import type { Visit } from "./crawler.js";
+import type { BatchOptions } from "./batch.js";
 import { Fetcher, type FetcherOptions } from "./fetcher.js";
+import { native } from "./native.js";
+import { Visit } from "./visit.js";
 
-export interface InspectManyOptions extends FetcherOptions {
-  /** How many visits run at once. By default 8. */
-  concurrency?: number;
-}
+export interface InspectManyOptions extends FetcherOptions, BatchOptions {}
 
 const DEFAULT_AGENT = "Googlebot";
-const DEFAULT_CONCURRENCY = 8;
 
 /**
  * Fetches robots.txt, the page and each hop, and gives the finished visit.
@@ -18,8 +16,15 @@ const DEFAULT_CONCURRENCY = 8;
  * `agent` is whose rules apply, Googlebot's unless it or `crawler` is given. It is not sent: set User-Agent in
  * `headers`. What the site does wrong becomes a verdict. Any other error, such as a bad URL, rejects.
  */
-export async function inspect(url: string | URL, agent?: string, options?: FetcherOptions): Promise<Visit> {
-  return (await new Fetcher(agent, DEFAULT_AGENT, checked(options)).visit(url)).visit;
+export async function inspect(
+  url: string | URL,
+  agent?: string,
+  options?: FetcherOptions & Pick<BatchOptions, "retries">,
+): Promise<Visit> {
+  const { retries = 0, ...settings } = checked(options);
+  const [result] = await inspectMany([url], agent, { retries, ...settings });
+  if (result instanceof Visit) return result;
+  throw result;
 }
 
 /**
@@ -31,23 +36,18 @@ export async function inspectMany(
   agent?: string,
   options?: InspectManyOptions,
 ): Promise<(Visit | Error)[]> {
-  const { concurrency = DEFAULT_CONCURRENCY, ...settings } = checked(options);
-  if (!(concurrency >= 1)) throw new RangeError(`concurrency must be at least 1, not ${concurrency}`);
-  const fetcher = new Fetcher(agent, DEFAULT_AGENT, settings);
-  const all = listOf(urls);
-  const waiting = all.entries();
-  const results: (Visit | Error)[] = [];
-
-  async function work(): Promise<void> {
-    for (const [position, url] of waiting) {
-      results[position] = await fetcher.visit(url).then(
-        ({ visit }) => visit,
-        (error: Error) => error,
-      );
-      settings.signal?.throwIfAborted();
-    }
+  const { concurrency, ...settings } = checked(options);
+  if (concurrency !== undefined && !(concurrency >= 1)) {
+    throw new RangeError(`concurrency must be at least 1, not ${concurrency}`);
   }
-
-  await Promise.all(Array.from({ length: Math.min(concurrency, all.length) }, work));
-  return results;
+  const all = listOf(urls);
+  const atOnce = concurrency && Math.floor(Math.min(concurrency, all.length || 1, native.MOST_CONCURRENCY));
+  const fetcher = new Fetcher(agent, DEFAULT_AGENT, { ...settings, concurrency: atOnce });
+  try {
+    return (await fetcher.run(all)).map((result) =>
+      "thrown" in result ? (result.thrown as Error) : result.visit,
+    );
+  } finally {
+    fetcher.runner[Symbol.dispose]();
+  }
 }

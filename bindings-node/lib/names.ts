@@ -152,14 +152,16 @@ export type Profile =
   /** What a crawler owes a site. The default for every other crawler. */
   | "rfc9309";
 
-/** What a visit needs next. */
+/** What a visit or a batch needs next. */
 export type Action =
   /** Fetch the URL, then report the response or the error. */
   | "fetch"
   /** Ask again at the given time. */
   | "wait"
-  /** The visit is over. */
-  | "done";
+  /** The visit is over, or the batch has no visit left. */
+  | "done"
+  /** A visit of the batch is over, and is now yours. */
+  | "finished";
 
 /** What a fetch is for. */
 export type FetchKind =
@@ -173,7 +175,9 @@ export type WaitReason =
   /** The host is slowed, or asked for a delay. */
   | "pace"
   /** Another visit is fetching robots.txt. */
-  | "robots_pending";
+  | "robots_pending"
+  /** A fetch failed, and the batch will try it again. */
+  | "retry";
 
 /** Which robots.txt rules are in force for an origin. */
 export type Phase =

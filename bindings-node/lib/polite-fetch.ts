@@ -1,11 +1,12 @@
 /** A fetch that obeys robots.txt, hop limits and pace. */
 
 import { checked } from "./arguments.js";
-import type { Crawler, Visit } from "./crawler.js";
-import type { Exchange } from "./exchange.js";
+import type { Crawler } from "./crawler.js";
 import { Fetcher, type FetcherOptions } from "./fetcher.js";
 import { native } from "./native.js";
 import { sizeLimit } from "./parts.js";
+import type { KeptResponse } from "./signatures.js";
+import type { Visit } from "./visit.js";
 
 export interface PoliteFetchOptions extends FetcherOptions {
   /** Whose rules apply. By default, the crawler that the User-Agent in `headers` names, else "crawlrules". */
@@ -56,12 +57,14 @@ function withFields(response: Response, fields: PropertyDescriptorMap): VisitedR
   return Object.defineProperties(response, { ...fields, clone }) as VisitedResponse;
 }
 
-function toResponse(visit: Visit, url: string, head: NonNullable<Exchange["head"]>, body: Exchange["body"]) {
-  const { status, statusText, headers } = head;
-  const response = new Response(body.length > 0 && !BODILESS.has(status) ? body : null, {
-    status: status < 600 ? status : 599,
-    headers,
-  });
+function toResponse(visit: Visit, { url, status, statusText, headers, body }: KeptResponse) {
+  const response = new Response(
+    body.length > 0 && !BODILESS.has(status) ? (body as Uint8Array<ArrayBuffer>) : null,
+    {
+      status: status < 600 ? status : 599,
+      headers,
+    },
+  );
   return withFields(response, {
     status: { value: status },
     statusText: { value: statusText },
@@ -80,7 +83,7 @@ function toResponse(visit: Visit, url: string, head: NonNullable<Exchange["head"
 export function politeFetch(options?: PoliteFetchOptions): PoliteFetch {
   const { agent, maxBytes: givenLimit, ...settings } = checked(options);
   const userAgent = new Headers(settings.headers).get("user-agent") || native.USER_AGENT;
-  const fetcher = new Fetcher(agent, userAgent, settings);
+  const fetcher = new Fetcher(agent, userAgent, { ...settings, retries: 0 });
   const maxBytes = givenLimit ?? sizeLimit(fetcher.crawler.agent);
   if (!(maxBytes >= 0)) throw new RangeError(`maxBytes must be zero or more, not ${maxBytes}`);
 
@@ -93,24 +96,28 @@ export function politeFetch(options?: PoliteFetchOptions): PoliteFetch {
     const body = request.body ? new Uint8Array(await request.arrayBuffer()) : undefined;
     // One byte more shows whether the body is longer than the limit.
     const page = { method, headers, body, signal, maxBytes: Math.floor(maxBytes) + 1, follow };
-    const { visit, last } = await fetcher.visit(request.url, page);
+    const result = (await fetcher.run([request.url], page))[0]!;
+    if ("thrown" in result) throw result.thrown;
+    const { visit, response, cause } = result;
 
     const { verdict } = visit;
-    const isFetched = last?.kind === "page" && (!follow || (verdict !== null && last.url === visit.finalUrl));
     const code: VisitErrorCode | undefined = verdict
       ? CODES[verdict.outcome as keyof typeof CODES]
       : undefined;
-    const isRedirectWanted = code === CODES.redirect_error && isFetched && !follow && redirect !== "error";
+    const isRedirectWanted = code === CODES.redirect_error && response && !follow && redirect !== "error";
     if (verdict && code && !isRedirectWanted) {
       const evidence = verdict.evidence ?? verdict.failure;
       throw new VisitError(
         code,
         visit,
         verdict.explanation + (evidence ? ` (${evidence})` : ""),
-        last?.error,
+        cause ??
+          (verdict.failure
+            ? Object.assign(new Error(verdict.failure), { code: verdict.failure })
+            : undefined),
       );
     }
-    if (!isFetched || last.head === undefined) {
+    if (response === undefined || (follow && verdict === null)) {
       throw new VisitError("ERR_MAX_WAIT", visit, "The host's pace needs a longer wait than maxWait.");
     }
     if (redirect === "error" && visit.hops.length > 0) {
@@ -120,10 +127,10 @@ export function politeFetch(options?: PoliteFetchOptions): PoliteFetch {
         'It is the target of a redirect, under redirect: "error".',
       );
     }
-    if (last.body.length > maxBytes) {
+    if (response.body.length > maxBytes) {
       throw new VisitError("ERR_BODY_TOO_LARGE", visit, `The body is over maxBytes, which is ${maxBytes}.`);
     }
-    return toResponse(visit, last.url, last.head, last.body);
+    return toResponse(visit, response);
   }
 
   return Object.assign(fetch, { crawler: fetcher.crawler });

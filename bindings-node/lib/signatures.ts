@@ -7,6 +7,27 @@ export type Text = string | Uint8Array;
 /** A native object of one kind. */
 export type Handle<Kind> = number & { readonly kind: Kind };
 
+export interface BatchSettings {
+  concurrency?: number;
+  rate?: number;
+  retries?: number;
+  maxWait?: number;
+  private?: boolean;
+}
+
+export interface AnyTurn {
+  action: names.Action;
+  id?: number;
+  visit?: Handle<"Visit">;
+  until?: number;
+}
+
+/** The body and error to give to `respond`. */
+export interface DecodedBody {
+  body: Uint8Array;
+  error: names.Failure | null;
+}
+
 export interface CrawlerFacts {
   agent: string;
   profile: names.Profile;
@@ -29,7 +50,33 @@ export interface VisitFacts {
   url: string;
   finalUrl: string;
   done: boolean;
+  attempts: number;
   retryAt: number | null;
+}
+
+export interface RequestSettings {
+  headers: Array<Text>;
+  method?: string;
+  body?: Text;
+  maxBytes?: number;
+  stopsAtRedirect: boolean;
+  keepsResponse: boolean;
+}
+
+export interface KeptResponse {
+  url: string;
+  status: number;
+  statusText: string;
+  headers: Array<[string, string]>;
+  body: Uint8Array;
+}
+
+/** `error` is the code and the message of a fault on our side. */
+export interface Delivery {
+  id: number;
+  visit: Handle<"Visit">;
+  error?: [string, string];
+  response?: KeptResponse;
 }
 
 export interface ChainFacts {
@@ -172,9 +219,21 @@ export type VerdictParts = [names.Rule, names.Canonical, number | null, names.Fa
 export interface Addon {
   VERSION: string;
   USER_AGENT: string;
-  DEFAULT_MAX_WAIT: number;
   DEFAULT_TIMEOUT: number;
+  MOST_CONCURRENCY: number;
   ERROR_LINKS: number;
+  batchNew(crawler: Handle<"Crawler">, settings: BatchSettings): Handle<"Batch">;
+  batchAdd(batch: Handle<"Batch">, id: number, url: Text): void;
+  batchNext(batch: Handle<"Batch">, now: number): AnyTurn;
+  batchResume(batch: Handle<"Batch">, id: number, visit: Handle<"Visit">): void;
+  bodyNew(
+    visit: Handle<"Visit">,
+    headers: Array<Text>,
+    decoded: boolean,
+    pageLimit?: number | null,
+  ): Handle<"Body">;
+  bodyFeed(body: Handle<"Body">, chunk: Text): boolean;
+  bodyFinish(body: Handle<"Body">, error?: DescribedError | null): DecodedBody;
   crawlerNew(
     agent: Text,
     profile?: names.Profile | null,
@@ -203,6 +262,21 @@ export interface Addon {
   visitHops(visit: Handle<"Visit">): Array<Hop>;
   visitSave(visit: Handle<"Visit">): Uint8Array;
   visitLoad(data: Text): Handle<"Visit">;
+  lookupAnswer(lookup: Handle<"Lookup">, addresses: Array<string>, failure?: names.Failure | null): void;
+  fetcherNew(
+    timeout: number,
+    proxy: string | null,
+    extraCertificates: string | null,
+    ask?: (host: string, lookup: Handle<"Lookup">) => void,
+  ): Handle<"Fetcher">;
+  runStart(
+    fetcher: Handle<"Fetcher">,
+    crawler: Handle<"Crawler">,
+    batch: BatchSettings,
+    asked: RequestSettings,
+    deliver: (arg: Delivery) => void,
+  ): Handle<"Run">;
+  runAdd(run: Handle<"Run">, id: number, url: Text): void;
   free(handle: number): void;
   robotsUrl(url: Text): string;
   crawlerName(agent: Text): string;

@@ -39,6 +39,7 @@ pub struct VisitFacts {
     pub url: String,
     pub final_url: String,
     pub done: bool,
+    pub attempts: u32,
     pub retry_at: Option<f64>,
 }
 
@@ -141,7 +142,13 @@ pub fn visit_cancel(visit: Handle<Visit>) {
 pub fn visit_facts(visit: Handle<Visit>) -> VisitFacts {
     let visit = visit.borrow();
     let (url, final_url) = (visit.url().into(), visit.final_url().into());
-    VisitFacts { url, final_url, done: visit.is_done(), retry_at: millis(visit.retry_at()) }
+    VisitFacts {
+        url,
+        final_url,
+        done: visit.is_done(),
+        attempts: visit.attempts(),
+        retry_at: millis(visit.retry_at()),
+    }
 }
 
 #[napi(catch_unwind)]

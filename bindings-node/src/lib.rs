@@ -4,7 +4,9 @@
 
 #![allow(missing_docs, reason = "lib/ documents the public API")]
 
+pub mod batch;
 pub mod crawler;
+pub mod engine;
 pub mod errors;
 pub mod handles;
 pub mod parts;

@@ -1,7 +1,7 @@
 //! Responses and clients' errors, as `lib/arguments.ts` describes them.
 
 use crawlrules_core::bindings::ErrorLink;
-use crawlrules_core::{ClientError, Error, ErrorDomain, Response};
+use crawlrules_core::{ClientError, Error, ErrorDomain, Header, Response};
 use napi::{Env, Result};
 use napi_derive::napi;
 
@@ -43,6 +43,12 @@ impl DescribedError {
     }
 }
 
+/// `flat` has names and values in turn.
+pub fn with_headers<T>(flat: &[Text], work: impl FnOnce(&[Header<'_>]) -> T) -> T {
+    let parts: Vec<_> = flat.iter().map(Text::as_header).collect();
+    work(&Vec::from_iter(parts.as_chunks().0.iter().map(|[name, value]| (&**name, &**value))))
+}
+
 /// The status, the headers' names and values in turn, the body, and what ended it early.
 #[napi(array, object_to_js = false, use_nullable = true)]
 pub struct Received(pub Whole, pub Vec<Text>, pub Option<Text>, pub Option<DescribedError>);
@@ -54,12 +60,12 @@ impl Received {
         work: impl FnOnce(&Response<'_>) -> std::result::Result<T, Error>,
     ) -> Result<T> {
         let Self(status, headers, body, error) = self;
-        let parts: Vec<_> = headers.iter().map(Text::as_header).collect();
-        let headers: Vec<_> = parts.as_chunks().0.iter().map(|[name, value]| (&**name, &**value)).collect();
         let error = error.map(|error| error.read(env)).transpose()?;
-        let mut response = Response::new(status.0).with_headers(&headers).with_error(error);
-        response.body = body.as_ref().map(Text::as_ref);
-        response.body_is_text = body.as_ref().is_some_and(|body| body.was_string);
-        work(&response).or_throw(env)
+        with_headers(&headers, |headers| {
+            let mut response = Response::new(status.0).with_headers(headers).with_error(error);
+            response.body = body.as_ref().map(Text::as_ref);
+            response.body_is_text = body.as_ref().is_some_and(|body| body.was_string);
+            work(&response).or_throw(env)
+        })
     }
 }

@@ -1,19 +1,14 @@
-//! Crawlers, visits and their steps.
+//! Crawlers.
 
 use crawlrules_core as core;
-use crawlrules_core::bindings::Action;
-use crawlrules_core::{Agent, FetchKind, Phase, Profile, Time, VisitOptions, WaitReason, limits};
+use crawlrules_core::{Agent, BatchOptions, Phase, Profile, VisitOptions, limits};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple, PyType};
 
 use crate::arguments::{Seconds, Text, named};
-use crate::by_value::values;
-use crate::client_error;
-use crate::records::{self, Hop};
-use crate::response::Received;
-use crate::results::{Member, OrRaise, Shared, describe, released};
+use crate::batch::Batch;
+use crate::results::{Member, OrRaise, describe, released};
 use crate::saving::saving;
-use crate::verdict::Verdict;
+use crate::visit::Visit;
 
 /// Remembers each origin's robots.txt and each host's pace. Threads and tasks may share one.
 ///
@@ -42,6 +37,21 @@ impl Crawler {
     #[pyo3(signature = (url, *, max_wait = None, private = false))]
     fn visit(&self, url: Text<'_>, max_wait: Option<f64>, private: bool) -> PyResult<Visit> {
         self.0.visit_with(url, VisitOptions::new(max_wait, private).or_raise()?).map(Visit::new).or_raise()
+    }
+
+    /// An empty batch, which says which of many visits goes next. `rate` is requests a second to each host.
+    #[pyo3(signature = (*, concurrency = limits::DEFAULT_CONCURRENCY as i64, rate = None, retries = limits::DEFAULT_RETRIES.into(), max_wait = Some(limits::DEFAULT_MAX_WAIT_SECONDS), private = false))]
+    fn batch(
+        &self,
+        concurrency: i64,
+        rate: Option<f64>,
+        retries: i64,
+        max_wait: Option<f64>,
+        private: bool,
+    ) -> PyResult<Batch> {
+        let options =
+            BatchOptions::new(concurrency, rate, retries, VisitOptions::new(max_wait, private).or_raise()?);
+        self.0.batch(options).map(Batch::new).or_raise()
     }
 
     /// Which robots.txt rules are in force for a URL's origin.
@@ -79,168 +89,5 @@ impl Crawler {
 
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         describe(this, &["agent", "profile", "origin_count"])
-    }
-}
-
-/// What a visit needs next. Fields that do not belong to the action are None.
-#[pyclass(frozen, get_all, new = "from_fields", module = "crawlrules")]
-pub struct Step {
-    /// "fetch", "wait" or "done".
-    action: Member<Action>,
-    /// The URL to fetch, escaped as it must be sent.
-    url: Option<Py<PyString>>,
-    /// "robots" or "page".
-    kind: Option<Member<FetchKind>>,
-    /// Read at most this much of the body, after decompression. That cut is no error.
-    max_bytes: Option<usize>,
-    /// Whether to fail with "private_address" if the name resolves to an address that is not public.
-    public_only: Option<bool>,
-    /// Whether the caller's Authorization and cookies may be sent.
-    send_credentials: Option<bool>,
-    /// When to call `next` again, in Unix seconds.
-    until: Option<f64>,
-    /// "pace" or "robots_pending".
-    reason: Option<Member<WaitReason>>,
-}
-
-impl Step {
-    fn of(py: Python<'_>, step: core::Step<'_>) -> Self {
-        let (action, fetch, wait) = match step {
-            core::Step::Fetch(fetch) => (Action::Fetch, Some(fetch), None),
-            core::Step::Wait { until, reason } => (Action::Wait, None, Some((until, reason))),
-            core::Step::Done => (Action::Done, None, None),
-        };
-        Self {
-            action: Member(action),
-            url: fetch.map(|fetch| PyString::new(py, fetch.url).unbind()),
-            kind: fetch.map(|fetch| Member(fetch.kind)),
-            max_bytes: fetch.map(|fetch| fetch.max_bytes),
-            public_only: fetch.map(|fetch| fetch.public_only),
-            send_credentials: fetch.map(|fetch| fetch.send_credentials),
-            until: wait.map(|(until, _)| until.seconds()),
-            reason: wait.map(|(_, reason)| Member(reason)),
-        }
-    }
-}
-
-#[pymethods]
-impl Step {
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
-        let names =
-            ["action", "url", "kind", "max_bytes", "public_only", "send_credentials", "until", "reason"];
-        Ok((this.get_type(), values(this, &names)?))
-    }
-
-    fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
-        describe(this, &["action", "kind", "url", "until", "reason"])
-    }
-}
-
-/// One URL's way to a verdict: robots.txt when it is due, then the page and each hop.
-///
-/// Leaving a `with` block cancels it if it is not over.
-#[pyclass(frozen, module = "crawlrules")]
-pub struct Visit(Shared<core::Visit>);
-
-impl Visit {
-    fn new(visit: core::Visit) -> Self {
-        Self(Shared::new(visit))
-    }
-}
-
-saving!(Visit, |this, py| this.0.lock(py).save().or_raise(), Self::new);
-
-#[pymethods]
-impl Visit {
-    /// What to do at `now`, in Unix seconds. Asking again before a fetch is answered gives the same fetch.
-    fn next(&self, py: Python<'_>, now: Seconds) -> Step {
-        Step::of(py, self.0.lock(py).next(now.0))
-    }
-
-    /// Reports the response to the current fetch.
-    ///
-    /// `headers` are pairs or a mapping. `body` is decompressed, or None if it was not read. `error` is
-    /// whatever ended the body early: it makes a 2xx a network error, and leaves any other status standing.
-    #[pyo3(signature = (now, status, headers = None, body = None, *, error = None))]
-    fn respond(
-        &self,
-        py: Python<'_>,
-        now: Seconds,
-        status: i64,
-        headers: Option<&Bound<'_, PyAny>>,
-        body: Option<Text<'_>>,
-        error: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<()> {
-        let received = Received::new(status, headers, body, error)?;
-        let visit = &mut *self.0.lock(py);
-        received.with(py, |response| visit.respond(now.0, response)).or_raise()
-    }
-
-    /// Reports that the current fetch got no response. It takes what `classify_error` takes.
-    #[pyo3(signature = (now, error, domain = None))]
-    fn fail(&self, now: Seconds, error: &Bound<'_, PyAny>, domain: Option<&str>) -> PyResult<()> {
-        let failure = client_error::read(error, domain)?;
-        self.0.lock(error.py()).fail(now.0, failure).or_raise()
-    }
-
-    /// Ends the visit with no verdict, and lets another fetch robots.txt at once. A finished visit stays as it is.
-    fn cancel(&self, py: Python<'_>) {
-        self.0.lock(py).cancel();
-    }
-
-    /// Whether the visit is over.
-    #[getter]
-    fn done(&self, py: Python<'_>) -> bool {
-        self.0.lock(py).is_done()
-    }
-
-    /// The verdict on `final_url`. It is None until the end, after `cancel`, and past `max_wait`.
-    #[getter]
-    fn verdict(&self, py: Python<'_>) -> Option<Verdict> {
-        self.0.lock(py).verdict().cloned().map(Verdict)
-    }
-
-    /// The verdict on the first URL itself, which is what its History takes.
-    #[getter]
-    fn own_verdict(&self, py: Python<'_>) -> Option<Verdict> {
-        self.0.lock(py).own_verdict().cloned().map(Verdict)
-    }
-
-    /// The URL that was asked for, normalised.
-    #[getter]
-    fn url(&self, py: Python<'_>) -> String {
-        self.0.lock(py).url().into()
-    }
-
-    /// The URL that the visit has reached.
-    #[getter]
-    fn final_url(&self, py: Python<'_>) -> String {
-        self.0.lock(py).final_url().into()
-    }
-
-    /// The redirects followed.
-    #[getter]
-    fn hops(&self, py: Python<'_>) -> PyResult<Vec<Hop>> {
-        let hops = self.0.lock(py).hops().to_vec();
-        records::hops(py, &hops)
-    }
-
-    /// When to come back, after an outage, a server or network error, or a wait past `max_wait`.
-    #[getter]
-    fn retry_at(&self, py: Python<'_>) -> Option<f64> {
-        self.0.lock(py).retry_at().map(Time::seconds)
-    }
-
-    fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
-        this
-    }
-
-    #[pyo3(signature = (*_exception))]
-    fn __exit__(&self, _exception: &Bound<'_, pyo3::types::PyTuple>) {
-        self.cancel(_exception.py());
-    }
-
-    fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
-        describe(this, &["final_url", "done", "verdict", "retry_at"])
     }
 }

@@ -3,12 +3,14 @@
 #![allow(clippy::too_many_arguments, reason = "Python passes them by name")]
 
 mod arguments;
+mod batch;
+mod body_reader;
 mod by_value;
 mod client_error;
 mod columns;
 mod crawler;
 mod directives;
-mod fork;
+mod engine;
 mod parts;
 mod records;
 mod response;
@@ -17,15 +19,22 @@ mod robots;
 mod saving;
 mod site;
 mod verdict;
+mod visit;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
+    use super::batch::{Batch, Turn};
+    #[pymodule_export]
+    use super::body_reader::BodyReader;
+    #[pymodule_export]
     use super::columns::{Positions, check_column, classify_column};
     #[pymodule_export]
-    use super::crawler::{Crawler, Step, Visit};
+    use super::crawler::Crawler;
     #[pymodule_export]
     use super::directives::Directives;
+    #[pymodule_export]
+    use super::engine::{Doorbell, Run};
     #[pymodule_export]
     use super::parts::{
         History, RedirectChain, RobotsCache, crawler_name, crawler_names, is_public_address, may_send_header,
@@ -39,6 +48,8 @@ mod native {
     use super::site::{Report, audit, check, command, logs};
     #[pymodule_export]
     use super::verdict::{Verdict, classify, classify_error, classify_response};
+    #[pymodule_export]
+    use super::visit::{Step, Visit};
 
     #[pymodule_export]
     const VERSION: &str = crawlrules_core::VERSION;
@@ -49,11 +60,19 @@ mod native {
     #[pymodule_export]
     const DEFAULT_TIMEOUT: f64 = crawlrules_core::limits::DEFAULT_TIMEOUT_SECONDS;
     #[pymodule_export]
+    const ACCEPT_ENCODING: &str = crawlrules_core::ACCEPT_ENCODING;
+    #[pymodule_export]
+    const DEFAULT_CONCURRENCY: usize = crawlrules_core::limits::DEFAULT_CONCURRENCY;
+    #[pymodule_export]
+    const DEFAULT_RETRIES: u32 = crawlrules_core::limits::DEFAULT_RETRIES;
+    #[pymodule_export]
+    const OVERDUE_REQUESTS: usize = crawlrules_core::limits::OVERDUE_REQUESTS;
+    #[pymodule_export]
     const ROBOTS_BYTES: usize = crawlrules_core::limits::ROBOTS_BYTES;
 
     #[pymodule_init]
     fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        super::fork::install();
+        crawlrules_fetch::fork::install();
         Ok(())
     }
 }

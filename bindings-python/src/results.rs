@@ -32,7 +32,7 @@ pub fn raise(error: Error) -> PyErr {
 
 /// Runs `work`, which may lock a crawler, with the interpreter released.
 pub fn released<T: Send>(py: Python<'_>, work: impl Send + FnOnce() -> T) -> T {
-    let delay = crate::fork::Delay::new();
+    let delay = crawlrules_fetch::fork::Delay::take();
     py.detach(move || {
         let _delay = delay;
         work()

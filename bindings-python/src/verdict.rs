@@ -13,6 +13,10 @@ use crate::response::Received;
 use crate::results::{Member, OrRaise, describe};
 use crate::saving::saving;
 
+/// Those that hold one plain value.
+pub const FIELDS: &str = "outcome index crawl_rate canonical status failure label rule basis explanation evidence \
+                          target canonical_url size_limited";
+
 /// What a crawler does with a URL, and why.
 #[pyclass(frozen, eq, hash, module = "crawlrules")]
 #[derive(PartialEq, Hash)]
@@ -115,9 +119,7 @@ impl Verdict {
     /// The fields as a dictionary, fit for JSON.
     fn to_dict<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
         let fields = PyDict::new(this.py());
-        let names = "outcome index crawl_rate canonical status failure label rule basis explanation evidence target \
-                     canonical_url size_limited";
-        names.split(' ').try_for_each(|name| fields.set_item(name, this.getattr(name)?))?;
+        FIELDS.split(' ').try_for_each(|name| fields.set_item(name, this.getattr(name)?))?;
         fields.set_item("directives", this.getattr("directives")?.call_method0("to_dict")?)?;
         Ok(fields)
     }

@@ -108,10 +108,19 @@ pub struct CheckArgs {
     /// How many URLs to check at once
     #[arg(long, default_value_t = Check::default().concurrency)]
     concurrency: usize,
+    /// The most requests a second to each host. It replaces the slow-down for broken URLs
+    #[arg(long, value_name = "N")]
+    rate: Option<f64>,
+    /// How many times to try a URL again after a 429, a 5xx or a network failure
+    #[arg(long, value_name = "N", default_value_t = Check::default().retries)]
+    retries: u32,
+    /// An http, https or socks5 proxy, or "" for none [default: from HTTP_PROXY and the like]
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
     /// Seconds for each request, body included
     #[arg(long, value_name = "SECONDS", default_value_t = Check::default().timeout)]
     timeout: f64,
-    /// Seconds that a URL may wait for its host's pace. Past that it is not fetched
+    /// The longest wait that a host may impose. Past that, its URLs are not fetched
     #[arg(long, value_name = "SECONDS", default_value_t = Check::default().max_wait)]
     max_wait: f64,
     /// The URLs are on a private network, so redirects may lead to private addresses too
@@ -121,7 +130,19 @@ pub struct CheckArgs {
 
 impl CheckArgs {
     pub fn into_job(self) -> Check {
-        let Self { urls, crawler, user_agent, header, concurrency, timeout, max_wait, private } = self;
+        let Self {
+            urls,
+            crawler,
+            user_agent,
+            header,
+            concurrency,
+            rate,
+            retries,
+            proxy,
+            timeout,
+            max_wait,
+            private,
+        } = self;
         // One with no colon gets no name, which the job refuses. clap would print it, and it may be a secret.
         let pairs = header.iter().map(|text| text.split_once(':').unwrap_or_default());
         Check {
@@ -131,6 +152,9 @@ impl CheckArgs {
             user_agent,
             headers: pairs.map(|(name, value)| (name.into(), value.into())).collect(),
             concurrency,
+            rate,
+            retries,
+            proxy,
             timeout,
             max_wait,
             private,
@@ -236,7 +260,7 @@ pub struct UrlArgs {
 
 impl From<UrlArgs> for Urls {
     fn from(UrlArgs { given, list }: UrlArgs) -> Self {
-        Self { given, list }
+        Self::new(given, list)
     }
 }
 

@@ -20,6 +20,8 @@ pub use text::write_summary;
 const PASSED: u8 = 0;
 const GATE_FAILED: u8 = 1;
 const MISUSE: u8 = 2;
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 /// Runs a command line, whose first word is the program's name, and gives the exit code.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
@@ -31,6 +33,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     match run(command, &mut BufWriter::with_capacity(1 << 16, io::stdout().lock())) {
+        Ok(_) if progress::was_interrupted() => INTERRUPTED,
         Ok(true) => PASSED,
         Ok(false) => GATE_FAILED,
         Err(error) => {
@@ -51,7 +54,13 @@ fn run(command: Command, out: &mut dyn Write) -> Result<bool> {
             format.write(out, &report).map(|()| true)
         }
         Command::Robots(command) => run_robots(command, out),
-        Command::Check { job, report } => report.run(out, |progress| job.into_job().run(progress)),
+        Command::Check { job, report } => report.run(out, |progress| {
+            let mut job = job.into_job();
+            // Until the list is read, as from a terminal, Ctrl-C should end the command as usual.
+            job.urls.load()?;
+            progress::catch_interrupts()?;
+            job.run(progress)
+        }),
         Command::Audit { job, report } => report.run(out, |progress| job.into_job().run(progress)),
         Command::Logs { job, report } => report.run(out, |progress| job.into_job().run(progress)),
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use crawlrules_site::{Priority, Progress, Report};
+use crawlrules_site::{Priority, Progress, Report, check_writable};
 
 use crate::progress::with_bar;
 use crate::text::write_summary;
@@ -61,9 +61,14 @@ impl ReportArgs {
     pub fn run(&self, out: &mut dyn Write, job: impl FnOnce(&Progress) -> Result<Report>) -> Result<bool> {
         self.html.as_deref().map_or(Ok(()), check_html_path)?;
         let report = with_bar(job)?;
-        self.format.write(out, &report)?;
-        if let Some(path) = &self.html {
-            report.save_with(path, Report::write_html)?;
+        // If one output fails, the other still keeps the work.
+        let saved = self.html.as_ref().map_or(Ok(()), |path| report.save_with(path, Report::write_html));
+        self.format.write(out, &report).and(saved)?;
+        if report.summary.is_incomplete && self.fail_on.is_some() {
+            let _ = writeln!(
+                io::stderr(),
+                "crawlrules: the gate fails, as URLs were left unchecked or nothing was judged"
+            );
         }
         Ok(self.fail_on.is_none_or(|gate| report.passes(gate)))
     }
@@ -80,5 +85,5 @@ fn check_html_path(path: &Path) -> Result<()> {
         "--html would overwrite {}: give a name that ends in .html",
         path.display()
     );
-    Ok(())
+    check_writable(path)
 }

@@ -22,6 +22,7 @@ mod time;
 mod verdict;
 
 pub use agent::Agent;
+pub use crawl::batch::{Batch, BatchOptions, Turn};
 pub use crawl::crawler::Crawler;
 pub use crawl::guards::{is_public_address, may_send_header};
 pub use crawl::redirect::{ChainEnd, Hop, RedirectChain};
@@ -31,6 +32,8 @@ pub use error::Error;
 pub use history::robots_log::{PhaseSpan, RobotsLog};
 pub use history::url_log::UrlLog;
 pub use history::{History, UrlStatus};
+#[cfg(feature = "decoding")]
+pub use http::body_reader::BodyReader;
 pub use http::response::{Header, Response};
 pub use http::url::{HttpUrl, robots_url};
 pub use page::{Directives, classify_response};
@@ -58,6 +61,10 @@ pub mod bindings {
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The `Accept-Encoding` that fetchers send: what Googlebot documents, and [`BodyReader`] reads.
+#[cfg(feature = "decoding")]
+pub const ACCEPT_ENCODING: &str = "gzip, deflate, br";
 
 /// The `User-Agent` that fetchers send unless the user sets one. It never poses as Googlebot.
 pub const USER_AGENT: &str = concat!("crawlrules/", env!("CARGO_PKG_VERSION"));

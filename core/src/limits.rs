@@ -30,5 +30,21 @@ pub const DEFAULT_MAX_RULE_BYTES: usize = 512 << 20;
 pub const DEFAULT_MAX_WAIT_SECONDS: f64 = 60.0;
 /// Seconds that a fetcher gives one request, from look-up to last byte, unless told otherwise.
 pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
+/// Requests that a batch has under way at once unless told otherwise.
+pub const DEFAULT_CONCURRENCY: usize = 8;
+/// The most that it can be told.
+pub const CONCURRENCY: usize = 10_000;
+/// Requests that a batch may have under way besides, because they are overdue.
+pub const OVERDUE_REQUESTS: usize = 64;
+/// Times that a batch tries a URL again unless told otherwise.
+pub const DEFAULT_RETRIES: u32 = 2;
+/// The most that it can be told.
+pub const RETRIES: u32 = 100;
+/// Further tries for a URL whose refusals our own pace provoked.
+pub const PROVOKED_RETRIES: u32 = 5;
+/// Content codings on one body.
+pub const CODINGS: usize = 5;
+/// gzip members or zstd frames in one body.
+pub const CODED_MEMBERS: usize = 10_000;
 /// Links of an exception chain that are read.
 pub const ERROR_LINKS: usize = 32;

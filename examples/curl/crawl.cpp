@@ -1,4 +1,4 @@
-// The visit loop, for many visits at once on one libcurl multi handle.
+// A batch of visits, on one libcurl multi handle.
 #include "crawl.hpp"
 
 #include <string.h>
@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <deque>
 #include <iostream>
 #include <list>
 #include <set>
@@ -42,7 +41,9 @@ void print_row(const crawlrules::Visit &visit) {
 class Crawl {
  public:
   explicit Crawl(const Options &options)
-      : options_(options), crawler_(options.agent.empty() ? options.user_agent : options.agent) {
+      : options_(options),
+        crawler_(options.agent.empty() ? options.user_agent : options.agent),
+        batch_(crawler_.batch(options.parallel, 0, options.retries, options.max_wait, options.visit_flags)) {
     for (const auto &url : options.urls) {
       try {
         enqueue(crawlrules::RedirectChain(url).url());
@@ -54,44 +55,31 @@ class Crawl {
 
   bool run() {
     std::cout << "outcome\tstatus\tfailure\tcanonical\thops\tretry_at\turl\tfinal_url\n";
-    while (!queue_.empty() || !jobs_.empty()) {
-      for (; !queue_.empty() && jobs_.size() < options_.parallel; queue_.pop_front()) {
-        jobs_.push_back({crawler_.visit(queue_.front(), options_.max_wait, options_.visit_flags), nullptr});
+    for (;;) {
+      auto turn = batch_.next(now());
+      if (turn.action == CRAWLRULES_ACTION_DONE) return failed_.empty();
+      if (turn.action == CRAWLRULES_ACTION_WAIT) {
+        transfer(std::min(turn.until.value_or(INFINITY), now() + LONGEST_POLL_SECONDS));
+      } else if (turn.action == CRAWLRULES_ACTION_FETCH) {
+        Job &job = jobs_.emplace_back(Job{turn.id, std::move(*turn.visit), nullptr});
+        job.fetch = std::make_unique<Fetch>(multi_.get(), job.visit, job.visit.next(now()), options_);
+      } else if (!failed_.count(turn.id)) {
+        print_row(*turn.visit);
       }
-      double wake = now() + LONGEST_POLL_SECONDS;
-      for (Job &job : jobs_) {
-        if (!job.fetch) wake = std::min(wake, advance(job));
-      }
-      transfer(wake);
-      jobs_.remove_if([](const Job &job) { return job.is_over; });
     }
-    return is_complete_;
   }
 
  private:
   struct Job {
+    uint64_t id;
     crawlrules::Visit visit;
     std::unique_ptr<Fetch> fetch;
-    bool is_over = false;
   };
 
   bool enqueue(const std::string &url) {
     bool is_new = seen_.insert(url).second;
-    if (is_new) queue_.push_back(url);
+    if (is_new) batch_.add(seen_.size(), url);
     return is_new;
-  }
-
-  // Takes a visit's next step, and returns when the loop should next wake for it.
-  double advance(Job &job) {
-    auto step = job.visit.next(now());
-    if (step.action == CRAWLRULES_ACTION_WAIT) return step.until;
-    if (step.action == CRAWLRULES_ACTION_FETCH) {
-      job.fetch = std::make_unique<Fetch>(multi_.get(), std::move(step), options_);
-    } else {
-      print_row(job.visit);
-      job.is_over = true;
-    }
-    return now();
   }
 
   void transfer(double wake) {
@@ -101,23 +89,24 @@ class Crawl {
     check(curl_multi_perform(multi_.get(), &unused));
     while (CURLMsg *message = curl_multi_info_read(multi_.get(), &unused)) {
       if (message->msg != CURLMSG_DONE) continue;
-      auto owns_it = [&](const Job &job) { return job.fetch && job.fetch->easy() == message->easy_handle; };
-      finish_fetch(*std::find_if(jobs_.begin(), jobs_.end(), owns_it), message->data.result);
+      auto owns_it = [&](const Job &job) { return job.fetch->easy() == message->easy_handle; };
+      auto job = std::find_if(jobs_.begin(), jobs_.end(), owns_it);
+      finish_fetch(*job, message->data.result);
+      batch_.resume(job->id, std::move(job->visit));
+      jobs_.erase(job);
     }
   }
 
   void finish_fetch(Job &job, CURLcode result) {
-    auto fetch = std::move(job.fetch);
     try {
-      fetch->report(job.visit, now(), result);
+      job.fetch->report(now(), result);
     } catch (const crawlrules::Error &error) {
       std::cerr << "crawl: " << job.visit.url() << ": " << curl_easy_strerror(result) << ": " << error.what()
                 << '\n';
-      job.is_over = true;
-      is_complete_ = false;
-      return;
+      failed_.insert(job.id);
+      return job.visit.cancel();
     }
-    follow_links(job.visit, *fetch);
+    follow_links(job.visit, *job.fetch);
   }
 
   // Only within the origin that was asked for: each link starts a new visit, which gets the user's headers.
@@ -136,12 +125,13 @@ class Crawl {
 
   const Options &options_;
   crawlrules::Crawler crawler_;
+  crawlrules::Batch batch_;
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
   std::list<Job> jobs_;
-  std::deque<std::string> queue_;
   std::set<std::string> seen_;
   size_t links_followed_ = 0;
-  bool is_complete_ = true;
+  // Visits that ended in a fault on our side.
+  std::set<uint64_t> failed_;
 };
 
 }  // namespace

@@ -39,8 +39,8 @@ void Fetch::set(CURLoption option, Value value) {
 }
 
 // libcurl follows no redirect and keeps no cookie unless it is asked to.
-Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options)
-    : multi_(multi), step_(std::move(step)) {
+Fetch::Fetch(CURLM *multi, crawlrules::Visit &visit, crawlrules::Step step, const Options &options)
+    : multi_(multi), visit_(visit), step_(std::move(step)) {
   set(CURLOPT_URL, step_.url.c_str());
   set(CURLOPT_PATH_AS_IS, 1L);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -54,7 +54,7 @@ Fetch::Fetch(CURLM *multi, crawlrules::Step step, const Options &options)
   // Behind a proxy from the environment, on_socket would see only the proxy's address.
   set(CURLOPT_PROXY, "");
 
-  append(request_headers_, "Accept-Encoding: gzip");
+  append(request_headers_, "Accept-Encoding: gzip, deflate, br");
   for (const auto &line : options.headers) {
     if (crawlrules::may_send_header(line.substr(0, line.find(':')), step_.kind, step_.send_credentials))
       append(request_headers_, line);
@@ -102,8 +102,9 @@ size_t Fetch::on_body(char *data, size_t, size_t size, void *self) {
   auto &fetch = *static_cast<Fetch *>(self);
   try {
     if (size == 0) return 0;
-    if (!fetch.body_) fetch.body_.emplace(fetch.step_.max_bytes, fetch.header("Content-Encoding"));
-    return fetch.body_->feed({data, size}) ? size : 0;
+    if (!fetch.reader_) fetch.reader_ = fetch.visit_.body_reader(fetch.head());
+    fetch.has_enough_ = !fetch.reader_->feed({data, size});
+    return fetch.has_enough_ ? 0 : size;
   } catch (...) {
     fetch.thrown_ = std::current_exception();
     return 0;
@@ -118,10 +119,7 @@ std::string Fetch::header(const char *name) const {
 // libcurl has one code for whatever a callback stopped, and one for every way of not connecting.
 std::optional<ClientError> Fetch::error(CURLcode result) const {
   if (header_bytes_ > MAX_HEADER_BYTES) return ClientError("protocol");
-  if (body_ && body_->is_full()) return std::nullopt;
-  if (body_ && (body_->is_undecodable() || (result == CURLE_OK && body_->ends_early())))
-    return ClientError("decoding");
-  if (result == CURLE_OK) return std::nullopt;
+  if (result == CURLE_OK || has_enough_) return std::nullopt;
   if (result == CURLE_COULDNT_CONNECT) {
     if (met_private_address_) return ClientError("private_address");
     long connect_errno = 0;
@@ -133,16 +131,27 @@ std::optional<ClientError> Fetch::error(CURLcode result) const {
   return ClientError(CRAWLRULES_ERROR_DOMAIN_CURL, result);
 }
 
-void Fetch::report(crawlrules::Visit &visit, double now, CURLcode result) const {
-  if (thrown_) std::rethrow_exception(thrown_);
+crawlrules::Response Fetch::head() const {
   long status = 0;
   curl_easy_getinfo(easy(), CURLINFO_RESPONSE_CODE, &status);
-  // The transfer is over, so no final response will follow an interim one.
-  if (status < 200 || !head_is_whole_) return visit.fail(now, error(result).value_or(ClientError("protocol")));
-
-  crawlrules::Response response{static_cast<int32_t>(status), {}, body(), error(result)};
+  crawlrules::Response response{static_cast<int32_t>(status)};
   for (curl_header *field = nullptr; (field = curl_easy_nextheader(easy(), CURLH_HEADER, -1, field));) {
     response.headers.emplace_back(field->name, field->value);
   }
-  visit.respond(now, response);
+  return response;
+}
+
+void Fetch::report(double now, CURLcode result) {
+  if (thrown_) std::rethrow_exception(thrown_);
+  auto response = head();
+  // The transfer is over, so no final response will follow an interim one.
+  if (response.status < 200 || !head_is_whole_)
+    return visit_.fail(now, error(result).value_or(ClientError("protocol")));
+
+  if (!reader_) reader_ = visit_.body_reader(response);
+  auto body = reader_->finish(error(result));
+  body_ = std::move(body.bytes);
+  response.body = body_;
+  response.error = body.error;
+  visit_.respond(now, response);
 }

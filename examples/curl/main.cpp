@@ -15,7 +15,8 @@ Visits each URL as robots.txt and the host's pace permit, and prints a row of ta
   --agent NAME            whose rules to follow, such as Googlebot (default: the User-Agent)
   --user-agent TEXT       the User-Agent to send (default: that of crawlrules)
   --header 'NAME: VALUE'  send this too, but never on a hop to another origin
-  --parallel N            visits under way at once (default 2)
+  --parallel N            requests under way at once (default 2)
+  --retries N             further tries after a 429, a 5xx or a network failure (default 2)
   --timeout SECONDS       for each whole request (default 30)
   --max-wait SECONDS      rather than wait longer for a host, say when to come back (default 60)
   --private               the URLs are on a private network, so their hops may be too
@@ -43,7 +44,8 @@ Options parse(const std::vector<std::string> &words) {
     else if (word == "--agent") options.agent = value();
     else if (word == "--user-agent") options.user_agent = value();
     else if (word == "--header") options.headers.push_back(value());
-    else if (word == "--parallel") options.parallel = static_cast<size_t>(number(word, value(), 1));
+    else if (word == "--parallel") options.parallel = static_cast<uint32_t>(number(word, value(), 1));
+    else if (word == "--retries") options.retries = static_cast<uint32_t>(number(word, value(), 0));
     else if (word == "--timeout") options.timeout = number(word, value(), 0.001);
     else if (word == "--max-wait") options.max_wait = number(word, value(), 0);
     else if (word == "--private") options.visit_flags = CRAWLRULES_PRIVATE;

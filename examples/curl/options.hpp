@@ -10,7 +10,8 @@ struct Options {
   std::vector<std::string> resolve;
   std::string ca_file;
   size_t links = 0;
-  size_t parallel = 2;
+  uint32_t parallel = 2;
+  uint32_t retries = CRAWLRULES_DEFAULT_RETRIES;
   double timeout = CRAWLRULES_DEFAULT_TIMEOUT;
   double max_wait = CRAWLRULES_DEFAULT_MAX_WAIT;
   uint32_t visit_flags = 0;

@@ -1,121 +1,152 @@
-//! Moves bytes between reqwest and a visit.
+//! A fetcher: connections, and getting one request sent on them.
 
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use crawlrules_core::{ClientError, Fetch, Response, Step, Time, Visit, may_send_header};
-use reqwest::dns::Resolve;
-use reqwest::header::HeaderMap;
-use reqwest::{Client, redirect, retry};
+use crawlrules_core::limits::DEFAULT_TIMEOUT_SECONDS;
+use crawlrules_core::{ClientError, Failure, Fetch};
+use hyper::body::Incoming;
+use hyper_util::client::proxy::matcher::Matcher;
+use tokio::time::{Instant, sleep, timeout_at};
 
-use super::failure::classify;
-use super::resolver::PublicOnly;
+use crate::connect::{Connection, Connector, Route};
+use crate::pool::{Key, Pool};
+use crate::resolver::Names;
+use crate::runtime::lock;
+use crate::tls::Trust;
+use crate::{Error, Fault, Request, Resolver, proxy};
 
-/// Shorter than servers' usual keep-alive, as a request on a closing connection would look like their fault.
-const IDLE_CONNECTION: Duration = Duration::from_secs(1);
+/// How often a request that found no file handle free looks again.
+const HANDLE_POLL: Duration = Duration::from_millis(20);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// Fetches for any number of visits at once.
-pub struct Fetcher {
-    open: Client,
-    /// A client of its own, so that it never reuses a connection that was not checked.
-    public_only: Client,
-    headers: HeaderMap,
-    /// The wall clock can jump, and a visit's waits must not.
-    started: (Time, tokio::time::Instant),
+/// Settings for a fetcher. It also follows `SSL_CERT_FILE` and `SSL_CERT_DIR`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct FetcherOptions {
+    /// For each request, from look-up to last byte.
+    pub timeout: Duration,
+    /// An http, https or socks5 URL, or an empty text for none. By default the usual proxy variables decide.
+    pub proxy: Option<String>,
+    /// By default the system's.
+    pub resolver: Option<Resolver>,
+    /// A PEM file of certificates to trust besides.
+    pub extra_certificates: Option<PathBuf>,
 }
 
-struct Answer {
-    status: u16,
-    headers: HeaderMap,
-    body: Vec<u8>,
-    error: Option<ClientError>,
+impl Default for FetcherOptions {
+    fn default() -> Self {
+        let timeout = Duration::from_secs_f64(DEFAULT_TIMEOUT_SECONDS);
+        Self { timeout, proxy: None, resolver: None, extra_certificates: None }
+    }
+}
+
+/// Makes requests for any number of runs, and keeps connections open between them. Clones share those.
+#[derive(Clone)]
+pub struct Fetcher(Arc<Shared>);
+
+struct Shared {
+    timeout: Duration,
+    proxies: Matcher,
+    connector: Connector,
+    pool: Mutex<Pool>,
+}
+
+/// A response whose body is still to be read.
+pub(crate) struct Sent {
+    pub response: hyper::Response<Incoming>,
+    pub deadline: Instant,
+    /// For [`Fetcher::reuse`], once the body has been read whole.
+    pub connection: (Key, Connection),
 }
 
 impl Fetcher {
-    /// `timeout` is for each request, body included.
-    pub fn new(headers: HeaderMap, timeout: Duration, resolver: Arc<dyn Resolve>) -> Result<Self> {
-        // This fails only if a provider is there already.
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = |resolver: Arc<dyn Resolve>| {
-            Client::builder()
-                .redirect(redirect::Policy::none())
-                .retry(retry::never())
-                // A proxy would resolve names out of the guard's sight.
-                .no_proxy()
-                .dns_resolver(resolver)
-                .timeout(timeout)
-                .pool_idle_timeout(IDLE_CONNECTION)
-                .build()
-                .context("cannot set up the HTTP client")
+    /// It reads the environment now.
+    pub fn new(options: FetcherOptions) -> Result<Self, Error> {
+        let connector = Connector {
+            names: Names::new(options.resolver),
+            trust: Trust::from_environment(options.extra_certificates),
         };
-        Ok(Self {
-            public_only: client(Arc::new(PublicOnly(resolver.clone())))?,
-            open: client(resolver)?,
-            headers,
-            started: (SystemTime::now().into(), tokio::time::Instant::now()),
-        })
+        let (timeout, proxies) =
+            (options.timeout.min(LONGEST_TIMEOUT), proxy::matcher(options.proxy.as_deref())?);
+        Ok(Self(Arc::new(Shared { timeout, proxies, connector, pool: Mutex::default() })))
     }
 
-    fn now(&self) -> Time {
-        self.started.0 + self.started.1.elapsed()
-    }
-
-    /// Takes a visit to its end, or says what went wrong on our side.
-    pub async fn drive(&self, visit: &mut Visit) -> Result<(), String> {
+    pub(crate) async fn send(&self, request: &Request, fetch: &Fetch<'_>) -> Result<Sent, Fault> {
+        // The `url` crate allows a few bytes in a host that no request can carry.
+        let uri: hyper::Uri = fetch.url.parse().map_err(|_| Fault::Site(ClientError::BadLocation))?;
+        let origin = [uri.scheme_str(), uri.authority().map(|authority| authority.as_str())]
+            .map(Option::unwrap_or_default);
+        let key = (origin.join("://"), fetch.public_only);
+        let route = Route { proxy: self.0.proxies.intercept(&uri), uri, public_only: fetch.public_only };
+        let mut deadline = Instant::now() + self.0.timeout;
+        // A request that cannot safely be sent twice gets a new connection.
+        let mut open =
+            request.method_for(fetch.kind).is_safe().then(|| lock(&self.0.pool).take(&key)).flatten();
         loop {
-            let now = self.now();
-            let reported = match visit.next(now) {
-                Step::Done => return Ok(()),
-                Step::Wait { until, .. } => {
-                    tokio::time::sleep(now.until(until)).await;
-                    continue;
-                }
-                Step::Fetch(fetch) => match self.fetch(fetch).await? {
-                    Ok(Answer { status, headers, body, error }) => {
-                        let headers: Vec<_> =
-                            headers.iter().map(|(name, value)| (name.as_ref(), value.as_bytes())).collect();
-                        let response = Response::new(status.into())
-                            .with_headers(&headers)
-                            .with_body(&body)
-                            .with_error(error);
-                        visit.respond(self.now(), &response)
-                    }
-                    Err(error) => visit.fail(self.now(), error),
-                },
+            let is_reused = open.is_some();
+            let mut connection = match open.take() {
+                Some(connection) => connection,
+                None => self.connect(&route, &key, &mut deadline).await?,
             };
-            reported.map_err(|error| error.to_string())?;
-        }
-    }
-
-    async fn fetch(&self, fetch: Fetch<'_>) -> Result<Result<Answer, ClientError>, String> {
-        let client = if fetch.public_only { &self.public_only } else { &self.open };
-        let fitting =
-            self.headers.iter().filter(|(name, _)| may_send_header(name, fetch.kind, fetch.send_credentials));
-        let headers = fitting.map(|(name, value)| (name.clone(), value.clone())).collect();
-        let mut response = match client.get(fetch.url).headers(headers).send().await {
-            Ok(response) => response,
-            Err(error) => return Ok(Err(classify(&error)?)),
-        };
-        // hyper skips interim answers but for 101, after which no final one can come.
-        if response.status().is_informational() {
-            return Ok(Err(crawlrules_core::Failure::Protocol.into()));
-        }
-        let (mut body, mut error) = (Vec::new(), None);
-        while body.len() < fetch.max_bytes && error.is_none() {
-            match response.chunk().await {
-                Ok(Some(chunk)) => {
-                    body.extend_from_slice(&chunk[..chunk.len().min(fetch.max_bytes - body.len())])
+            let sending = async {
+                match &mut connection {
+                    Connection::Http1(sender) => {
+                        sender.ready().await?;
+                        sender.send_request(request.build(fetch, &route, false)).await
+                    }
+                    Connection::Http2(sender) => {
+                        sender.send_request(request.build(fetch, &route, true)).await
+                    }
                 }
-                Ok(None) => break,
-                Err(cause) => error = Some(classify(&cause)?),
+            };
+            let error = match timeout_at(deadline, sending).await {
+                Ok(Ok(response)) => return Ok(Sent { response, deadline, connection: (key, connection) }),
+                Ok(Err(error)) => Some(error),
+                Err(_) => None,
+            };
+            lock(&self.0.pool).forget_shared(&key);
+            match error {
+                // The server closed it as we sent, which any server may.
+                Some(error) if is_reused && !error.is_parse() => {}
+                Some(error) => return Err(Fault::of_http(&error, false)),
+                None => return Err(Failure::Timeout.into()),
             }
         }
-        let headers = std::mem::take(response.headers_mut());
-        Ok(Ok(Answer { status: response.status().as_u16(), headers, body, error }))
+    }
+
+    /// Time spent waiting for a file handle is ours, so it moves the deadline.
+    async fn connect(&self, route: &Route, key: &Key, deadline: &mut Instant) -> Result<Connection, Fault> {
+        let give_up = *deadline + self.0.timeout;
+        loop {
+            let connecting = timeout_at(*deadline, Box::pin(self.0.connector.connect(route))).await;
+            let timed_out = || {
+                route
+                    .proxy
+                    .as_ref()
+                    .map_or(Failure::Timeout.into(), |_| Fault::from(Failure::Timeout).of_proxy())
+            };
+            match connecting.unwrap_or_else(|_| Err(timed_out())) {
+                Err(fault) if fault.is_out_of_handles() && Instant::now() < give_up => {
+                    lock(&self.0.pool).clear()
+                }
+                Ok(Connection::Http2(sender)) => {
+                    let mut pool = lock(&self.0.pool);
+                    pool.forget_shared(key);
+                    pool.put(key.clone(), Connection::Http2(sender.clone()));
+                    return Ok(Connection::Http2(sender));
+                }
+                connected => return connected,
+            }
+            sleep(HANDLE_POLL).await;
+            *deadline = Instant::now() + self.0.timeout;
+        }
+    }
+
+    pub(crate) fn reuse(&self, (key, connection): (Key, Connection)) {
+        if matches!(&connection, Connection::Http1(sender) if !sender.is_closed()) {
+            lock(&self.0.pool).put(key, connection);
+        }
     }
 }

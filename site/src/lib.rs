@@ -34,7 +34,9 @@ pub use logs::Logs;
 #[doc(hidden)]
 pub use logs::line::parse_log_line;
 pub use progress::{Progress, Stage};
-pub use report::{Cell, Finding, Priority, Records, Report, Shown, Summary, Table, shown, timestamp};
+pub use report::{
+    Cell, Finding, Priority, Records, Report, Shown, Summary, Table, check_writable, shown, timestamp,
+};
 pub use status::{status_report, status_verdict};
 
 #[cfg(doctest)]

@@ -25,6 +25,8 @@ typedef struct {
   crawlrules_crawler *crawler;
   /* Its fetch of the page is under way. */
   crawlrules_visit *visit;
+  crawlrules_batch *batch;
+  crawlrules_reader *reader;
   crawlrules_chain *chain;
   crawlrules_cache *cache;
   crawlrules_history *history;
@@ -61,6 +63,8 @@ static inline handles open_handles(void) {
   next_step(made.visit);
   OK(crawlrules_visit_respond(made.visit, NOW, &RULES_RESPONSE));
   CHECK(next_step(made.visit).kind == CRAWLRULES_FETCH_KIND_PAGE);
+  OK(crawlrules_batch_new(made.crawler, 1, 0, 0, 0, 0, &made.batch));
+  OK(crawlrules_reader_new(made.visit, &RULES_RESPONSE, &made.reader));
   OK(crawlrules_chain_new(TEXT(URL), CRAWLRULES_FETCH_KIND_PAGE, 0, &made.chain));
   OK(crawlrules_chain_follow(made.chain, 301, TEXT("/new"), &moved));
   OK(crawlrules_cache_new(TEXT(AGENT), 0, &made.cache));
@@ -77,6 +81,8 @@ static inline void close_handles(handles made) {
   crawlrules_robots_free(made.robots);
   crawlrules_crawler_free(made.crawler);
   crawlrules_visit_free(made.visit);
+  crawlrules_batch_free(made.batch);
+  crawlrules_reader_free(made.reader);
   crawlrules_chain_free(made.chain);
   crawlrules_cache_free(made.cache);
   crawlrules_history_free(made.history);

@@ -15,11 +15,14 @@ VALUES = {
     **{name: f"(const void *){text}" for name, text in TEXTS.items()},
     **{f"{name}_len": f"strlen({text})" for name, text in TEXTS.items()},
     **dict.fromkeys(["profile", "flags", "index", "max_origins", "max_bytes", "max_wait", "indexed"], "0"),
-    **dict.fromkeys(["url_count", "agent_count", "kind", "send_credentials"], "1"),
+    **dict.fromkeys(
+        ["concurrency", "rate", "retries", "id", "url_count", "agent_count", "kind", "send_credentials"], "1"
+    ),
     **dict.fromkeys(["now", "when"], "NOW"),
     "urls": "&(crawlrules_str){TEXT(URL)}",
     "agents": "&(crawlrules_str){TEXT(AGENT)}",
     "error": '&(crawlrules_error){.name = {TEXT("timeout")}}',
+    "cause": "NULL",
     "response": "&RULES_RESPONSE",
     "verdict": "&verdict",
     "status": "301",
@@ -38,7 +41,7 @@ def calls_with_one_null():
     """An optional pointer is among them: NULL with a length is refused too."""
     for function, declared in re.findall(r"^crawlrules_result (\w+)\((.*?)\);", HEADER, re.M | re.S):
         parameters = [parameter.strip() for parameter in declared.split(",")]
-        for null in (parameter for parameter in parameters if "*" in parameter):
+        for null in (parameter for parameter in parameters if "*" in parameter and "*cause" not in parameter):
             arguments = ("NULL" if parameter is null else argument(parameter) for parameter in parameters)
             yield f"{function}({', '.join(arguments)})"
 

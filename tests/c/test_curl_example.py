@@ -37,7 +37,7 @@ def crawl(program, site):
 
     def crawl(*arguments, env=None, **options):
         env = {"LD_PRELOAD": str(program.with_name("no_dns.so")), **(env or {})}
-        done = run(program, *map(site.url, arguments), env=env, **options)
+        done = run(program, "--retries", "0", *map(site.url, arguments), env=env, **options)
         done.rows = list(csv.DictReader(done.stdout.splitlines(), delimiter="\t"))
         done.outcomes = [row["outcome"] for row in done.rows]
         return done

@@ -91,6 +91,8 @@ def test_a_bar_is_drawn_on_long_work_only_and_then_cleared(site, capsys):
     jobs.audit(EXPORT, progress=True)
     assert capsys.readouterr().err == ""
     started = time.monotonic()
-    jobs.check([site.url("{site}/ok"), site.url("{site}/fault/timeout")], timeout=1.5, progress=True)
+    jobs.check(
+        [site.url("{site}/ok"), site.url("{site}/fault/timeout")], timeout=1.5, retries=0, progress=True
+    )
     drawn = capsys.readouterr().err
     assert time.monotonic() - started > 1 and "50%" in drawn and drawn.endswith(" \r")

@@ -3,6 +3,8 @@
 from ._native import (
     USER_AGENT,
     VERSION,
+    Batch,
+    BodyReader,
     Crawler,
     Directives,
     Explanation,
@@ -14,6 +16,7 @@ from ._native import (
     Robots,
     RobotsCache,
     Step,
+    Turn,
     UrlStatus,
     Verdict,
     Visit,
@@ -36,12 +39,12 @@ __version__ = VERSION
 # Type checkers take this name as true, and `typing` stays unimported.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._inspect import inspect, inspect_async, inspect_many
+    from ._inspect import inspect, inspect_async, inspect_each, inspect_many
 else:
-    _FETCHERS = ("inspect", "inspect_async", "inspect_many")
+    _FETCHERS = ("inspect", "inspect_async", "inspect_each", "inspect_many")
 
     def __getattr__(name: str) -> object:
-        # Importing an HTTP client takes many times as long as importing the rest.
+        # Its imports, such as `typing`, take longer than all the rest.
         if name not in _FETCHERS:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from . import _inspect
@@ -54,6 +57,8 @@ else:
 
 __all__ = [
     "USER_AGENT",
+    "Batch",
+    "BodyReader",
     "Crawler",
     "Directives",
     "Explanation",
@@ -65,6 +70,7 @@ __all__ = [
     "Robots",
     "RobotsCache",
     "Step",
+    "Turn",
     "UrlStatus",
     "Verdict",
     "Visit",
@@ -75,6 +81,7 @@ __all__ = [
     "diff",
     "inspect",
     "inspect_async",
+    "inspect_each",
     "inspect_many",
     "is_public_address",
     "lint",

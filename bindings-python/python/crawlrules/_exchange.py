@@ -7,19 +7,20 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
-from ._body import Body
 from ._guards import PrivateAddressError
-from ._native import Step, Visit, classify_error
+from ._native import BodyReader, Visit, classify_error
+
+RawResponse: TypeAlias = tuple[int, list[tuple[bytes, bytes]], bytes]
 
 
 class Exchange:
-    def __init__(self, step: Step, timeout: float) -> None:
-        self.step = step
+    def __init__(self, visit: Visit, timeout: float) -> None:
+        self.visit = visit
+        self.step = visit.next(time.time())
         self.timeout = timeout
-        self.status: int | None = None
-        self.headers: list[tuple[bytes, bytes]] = []
-        self.body = Body(0)
+        self._head: tuple[int, list[tuple[bytes, bytes]], BodyReader] | None = None
         #: Set by a blocking client where it can be had, so that the deadline can end a read.
         self.socket: socket.socket | None = None
         self.start_clock()
@@ -31,21 +32,19 @@ class Exchange:
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def begin(self, status: int, headers: Iterable[tuple[bytes, bytes]]) -> None:
+    def begin(self, status: int, headers: Iterable[tuple[bytes, bytes]], decoded: bool = False) -> BodyReader:
         if status < http.HTTPStatus.OK:
             raise http.client.HTTPException(f"no final response came after status {status}")
-        self.headers = list(headers)
-        self.body = Body(self.step.max_bytes, self.headers)
-        self.status = status
+        pairs = list(headers)
+        self._head = (status, pairs, self.visit.body_reader(pairs, decoded=decoded))
+        return self._head[2]
 
-    def read(self, chunks: Iterable[bytes]) -> None:
+    def read(self, reader: BodyReader, chunks: Iterable[bytes]) -> None:
         for chunk in chunks:
-            self.body.feed(chunk)
-            if self.body.is_full:
+            if not reader.feed(chunk):
                 break
             if self.seconds_left <= 0:
                 raise TimeoutError
-        self.body.finish()
 
     def run(self, fetch: Callable[["Exchange"], None]) -> Exception | None:
         """Runs a blocking `fetch` until the deadline, and returns what it raised.
@@ -76,13 +75,15 @@ class Exchange:
             with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
 
-    def report(self, visit: Visit, error: Exception | None) -> None:
-        if self.status is None:
+    def report(self, error: Exception | None) -> RawResponse | None:
+        if self._head is None:
             assert error is not None
-            visit.fail(time.time(), site_fault(error))
-        else:
-            fault = None if error is None else site_fault(error)
-            visit.respond(time.time(), self.status, self.headers, self.body.data, error=fault)
+            self.visit.fail(time.time(), site_fault(error))
+            return None
+        status, headers, reader = self._head
+        body, failure = reader.finish(None if error is None else site_fault(error))
+        self.visit.respond(time.time(), status, headers, body, error=failure)
+        return status, headers, body
 
 
 def site_fault(error: Exception, proxied: bool = False) -> Exception | str:

@@ -3,8 +3,7 @@
 import socket
 from collections.abc import Mapping
 
-from ._body import ACCEPT_ENCODING
-from ._native import USER_AGENT, Step, is_public_address, may_send_header
+from ._native import ACCEPT_ENCODING, USER_AGENT, Step, is_public_address, may_send_header
 
 
 class PrivateAddressError(Exception):

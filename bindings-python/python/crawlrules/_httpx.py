@@ -3,9 +3,6 @@
 import asyncio
 import contextlib
 import copy
-import functools
-import os
-import ssl
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -13,21 +10,12 @@ import httpx
 
 from ._exchange import Exchange
 from ._guards import PrivateAddressError, request_headers, require_public_address, require_public_name
+from ._native import BodyReader
 
 _Client = TypeVar("_Client", httpx.Client, httpx.AsyncClient)
 
+_MOST_RESENDS = 3
 _STOCK_AGENT = f"python-httpx/{httpx.__version__}"
-
-
-def new_client(kind: type[_Client]) -> _Client:
-    trusted = _trust_store(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
-    return kind(verify=trusted, limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
-
-
-@functools.cache
-def _trust_store(*_environment: str | None) -> ssl.SSLContext:
-    """Loading the certificates takes longer than a nearby request does."""
-    return httpx.create_ssl_context()
 
 
 def fetch(client: httpx.Client, headers: Mapping[str, str], exchange: Exchange) -> None:
@@ -45,7 +33,7 @@ def fetch(client: httpx.Client, headers: Mapping[str, str], exchange: Exchange) 
     client, request = _prepare(client, headers, exchange, trace, _hide_location)
     response = None
     while response is None and exchange.seconds_left > 0:
-        with _waiting_for_pool(exchange):
+        with _sending_again(exchange, watch):
             response = client.send(request, stream=True, follow_redirects=False)
     if response is None:
         raise TimeoutError
@@ -53,8 +41,8 @@ def fetch(client: httpx.Client, headers: Mapping[str, str], exchange: Exchange) 
         # An HTTP/2 connection carries other requests too, so it must not be shut down.
         if response.http_version != "HTTP/2" and (stream := response.extensions.get("network_stream")):
             exchange.socket = stream.get_extra_info("socket")
-        if _begin(exchange, response):
-            exchange.read(response.iter_raw())
+        if reader := _begin(exchange, response):
+            exchange.read(reader, response.iter_raw())
 
 
 async def fetch_async(client: httpx.AsyncClient, headers: Mapping[str, str], exchange: Exchange) -> None:
@@ -84,15 +72,13 @@ async def fetch_async(client: httpx.AsyncClient, headers: Mapping[str, str], exc
         response = None
         while response is None:
             follow_clock()
-            with _waiting_for_pool(exchange):
+            with _sending_again(exchange, watch):
                 response = await client.send(request, stream=True, follow_redirects=False)
         async with contextlib.aclosing(response):
-            if _begin(exchange, response):
+            if reader := _begin(exchange, response):
                 async for chunk in response.aiter_raw():
-                    exchange.body.feed(chunk)
-                    if exchange.body.is_full:
+                    if not reader.feed(chunk):
                         break
-                exchange.body.finish()
 
 
 def _prepare(
@@ -129,12 +115,18 @@ def _prepare(
 
 
 @contextlib.contextmanager
-def _waiting_for_pool(exchange: Exchange) -> Iterator[None]:
+def _sending_again(exchange: Exchange, watch: "_ConnectionWatch") -> Iterator[None]:
+    """Swallows what is no fault of the site's: a full pool, or a reused connection closed as we sent."""
     try:
         yield
     except httpx.PoolTimeout:
         if exchange.seconds_left > 0:
             exchange.start_clock()
+    except (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError):
+        if not watch.is_reused or watch.resends == _MOST_RESENDS:
+            raise
+        watch.resends += 1
+        watch.has_started = watch.is_reused = False
 
 
 def _hide_location(response: httpx.Response) -> None:
@@ -143,12 +135,13 @@ def _hide_location(response: httpx.Response) -> None:
     response.headers.pop("location", None)
 
 
-def _begin(exchange: Exchange, response: httpx.Response) -> bool:
-    """Takes the head, and says whether the body is still to be read. A mock or a cache has decoded it."""
-    exchange.begin(response.status_code, response.extensions["crawlrules_headers"])
-    if response.is_stream_consumed:
-        exchange.body.data += response.content[: exchange.step.max_bytes]
-    return not response.is_stream_consumed
+def _begin(exchange: Exchange, response: httpx.Response) -> BodyReader | None:
+    """Takes the head, and gives a reader if the body is unread. A mock or a cache has decoded it."""
+    is_read = response.is_stream_consumed
+    reader = exchange.begin(response.status_code, response.extensions["crawlrules_headers"], decoded=is_read)
+    if is_read:
+        reader.feed(response.content)
+    return None if is_read else reader
 
 
 class _ConnectionWatch:
@@ -158,7 +151,8 @@ class _ConnectionWatch:
         self._exchange = exchange
         url = httpx.URL(exchange.step.url)
         self._target = (url.raw_host.decode(), url.port or (443 if url.scheme == "https" else 80))
-        self.has_started = False
+        self.has_started = self.is_reused = False
+        self.resends = 0
         self._is_direct = False
         self._failure: Exception | None = None
 
@@ -173,6 +167,7 @@ class _ConnectionWatch:
                 info["port"],
             ) == self._target
         elif "request" in info:
+            self.is_reused = True
             self._is_direct = info["request"].url.host.decode() == self._target[0]
         return self._target[0] if self._is_direct and self._exchange.step.public_only else None
 

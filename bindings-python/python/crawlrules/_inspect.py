@@ -1,92 +1,85 @@
-"""The visit loop, run with a real client."""
+"""What a crawler makes of live URLs."""
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
-import functools
 import math
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
-import httpx
-
-from . import _httpx
-from ._batch import Batch
-from ._exchange import Exchange
-from ._native import DEFAULT_MAX_WAIT, DEFAULT_TIMEOUT, Crawler, Visit, crawler_name
+from ._native import (
+    DEFAULT_CONCURRENCY,
+    DEFAULT_MAX_WAIT,
+    DEFAULT_RETRIES,
+    DEFAULT_TIMEOUT,
+    Batch,
+    Crawler,
+    Run,
+    Visit,
+    crawler_name,
+)
+from ._response import Headers, Response
 
 if TYPE_CHECKING:
+    import httpx
     import requests
 
-DEFAULT_CONCURRENCY = 8
+    from ._own_client import BlockingRun, Finished
+
+#: `inspect_each` takes this many URLs ahead, so that other hosts go on while one waits.
+WINDOW = 2000
+#: It looks for results at least this often while it takes URLs from a slow iterable.
+_FILL_SECONDS = 0.01
 
 
-def inspect(
-    url: str,
-    agent: str | None = None,
-    *,
-    profile: str | None = None,
-    crawler: Crawler | None = None,
-    client: httpx.Client | requests.Session | None = None,
-    headers: Mapping[str, str] | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    max_wait: float | None = DEFAULT_MAX_WAIT,
-    private: bool = False,
-) -> Visit:
+class Options(TypedDict, total=False):
+    """The keywords that every `inspect` function takes."""
+
+    profile: str | None
+    crawler: Crawler | None
+    client: httpx.Client | httpx.AsyncClient | requests.Session | None
+    headers: Mapping[str, str] | None
+    timeout: float
+    max_wait: float | None
+    private: bool
+    proxy: str | None
+    keep_response: bool
+
+
+def inspect(url: str, agent: str | None = None, *, retries: int = 0, **options: Unpack[Options]) -> Visit:
     """Fetches robots.txt, the page and each hop, and returns the finished visit.
 
     `agent` is whose rules apply, Googlebot's unless it or `crawler` is given. It is not sent: set
-    User-Agent in `headers` or on `client`. `timeout` is the most seconds for each request, from
-    look-up to last byte. Past `max_wait` seconds of waiting for pace, the visit ends with no verdict
-    and a `retry_at`. `private` lets hops reach private addresses from a host with a public-looking name.
+    User-Agent in `headers`. `timeout` is the most seconds for each request, from look-up to last byte.
+    If the host wants a longer wait than `max_wait` seconds, the visit ends with no verdict and a
+    `retry_at`. `private` lets hops reach private addresses from a host with a public-looking name.
+    With `client`, that makes the requests. With `keep_response`, the visit has a `response`.
 
     What the site does wrong becomes a verdict. Any other error, such as a dead proxy, is raised.
     """
-    _check_timeout(timeout)
-    visit = _crawler_for(agent, profile, crawler).visit(url, max_wait=max_wait, private=private)
-    with _blocking_fetch(client, headers or {}) as fetch, visit:
-        while (step := visit.next(time.time())).action != "done":
-            if step.action == "wait":
-                time.sleep(max(step.until - time.time(), 0))
-            else:
-                exchange = Exchange(step, timeout)
-                exchange.report(visit, exchange.run(fetch))
-    return visit
+    [(_, _, result)] = _results([url], _Job(agent, options, retries=retries))
+    return _or_raise(result)
 
 
 async def inspect_async(
-    url: str,
-    agent: str | None = None,
-    *,
-    profile: str | None = None,
-    crawler: Crawler | None = None,
-    client: httpx.AsyncClient | None = None,
-    headers: Mapping[str, str] | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    max_wait: float | None = DEFAULT_MAX_WAIT,
-    private: bool = False,
+    url: str, agent: str | None = None, *, retries: int = 0, **options: Unpack[Options]
 ) -> Visit:
     """`inspect` for asyncio. If it is cancelled while it fetches robots.txt, another visit takes over."""
-    _check_timeout(timeout)
-    if not isinstance(client, httpx.AsyncClient | None):
-        raise TypeError(f"client must be an httpx.AsyncClient, not {type(client).__name__}")
-    visit = _crawler_for(agent, profile, crawler).visit(url, max_wait=max_wait, private=private)
-    async with contextlib.nullcontext(client) if client else _httpx.new_client(httpx.AsyncClient) as opened:
-        with visit:
-            while (step := visit.next(time.time())).action != "done":
-                if step.action == "wait":
-                    await asyncio.sleep(step.until - time.time())
-                    continue
-                exchange, failure = Exchange(step, timeout), None
-                try:
-                    await _httpx.fetch_async(opened, headers or {}, exchange)
-                except Exception as error:
-                    failure = error
-                exchange.report(visit, failure)
-    return visit
+    job = _Job(agent, options, retries=retries)
+    job.batch.add(0, url)
+    if job.client is not None:
+        from ._own_client import run_async
+
+        return _or_raise(_result(await run_async(job.batch, job.client, job.headers, job.timeout, job.keeps)))
+    from ._doorbell import listening
+
+    with (
+        listening() as (bell, rung),
+        closing(Run(job.batch, job.headers, job.timeout, job.proxy, job.keeps, bell)) as run,
+    ):
+        await rung.wait()
+        return _or_raise(_result(*run.take(0)))
 
 
 def inspect_many(
@@ -94,54 +87,123 @@ def inspect_many(
     agent: str | None = None,
     *,
     concurrency: int = DEFAULT_CONCURRENCY,
-    profile: str | None = None,
-    crawler: Crawler | None = None,
-    client: httpx.Client | requests.Session | None = None,
-    headers: Mapping[str, str] | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    max_wait: float | None = DEFAULT_MAX_WAIT,
-    private: bool = False,
+    rate: float | None = None,
+    retries: int = DEFAULT_RETRIES,
+    **options: Unpack[Options],
 ) -> list[Visit | Exception]:
-    """`inspect` for each URL, `concurrency` at a time, with one Crawler. The results are in the URLs' order.
+    """`inspect` for each URL, with one Crawler. The results are in the URLs' order.
 
-    Where `inspect` would raise, as for a URL with no scheme, the exception takes that visit's place.
+    It makes `concurrency` requests at a time, and at most `rate` a second to each host. A URL that meets a
+    429, a 5xx or a network failure is tried again `retries` times. Where `inspect` would raise, the exception
+    takes that visit's place. A KeyboardInterrupt has `results`, with None for each URL that was not finished.
     """
-    _check_timeout(timeout)
+    job, urls = _Job(agent, options, concurrency, rate, retries), list(_several(urls))
+    results: dict[int, Visit | Exception] = {}
+    try:
+        with closing(_results(urls, job, streams=False)) as finished:
+            for place, _, result in finished:
+                results[place] = result
+    except KeyboardInterrupt as interrupt:
+        interrupt.results = [results.get(place) for place in range(len(urls))]  # type: ignore[attr-defined]
+        raise
+    return [results[place] for place in range(len(urls))]
+
+
+def inspect_each(
+    urls: Iterable[str],
+    agent: str | None = None,
+    *,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    rate: float | None = None,
+    retries: int = DEFAULT_RETRIES,
+    **options: Unpack[Options],
+) -> Iterator[tuple[str, Visit | Exception]]:
+    """As `inspect_many`, but lazy: it yields each URL with its result as that ends, in bounded memory."""
+    results = _results(_several(urls), _Job(agent, options, concurrency, rate, retries))
+    return ((url, result) for _, url, result in results)
+
+
+class _Job:
+    """A call's arguments, checked."""
+
+    def __init__(
+        self,
+        agent: str | None,
+        options: Options,
+        concurrency: int = 1,
+        rate: float | None = None,
+        retries: int = 0,
+    ) -> None:
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        self.client, self.proxy = options.get("client"), options.get("proxy")
+        self.headers, self.keeps = options.get("headers") or {}, options.get("keep_response", False)
+        self.timeout, self.concurrency = options.get("timeout", DEFAULT_TIMEOUT), concurrency
+        if not 0 < self.timeout < math.inf:
+            raise ValueError(f"timeout must be a positive number of seconds, not {self.timeout}")
+        if self.client is not None and self.proxy is not None:
+            raise ValueError("with a client of your own, set the proxy on that client")
+        self.batch: Batch = _crawler_for(agent, options.get("profile"), options.get("crawler")).batch(
+            concurrency=concurrency,
+            rate=rate,
+            retries=retries,
+            max_wait=options.get("max_wait", DEFAULT_MAX_WAIT),
+            private=options.get("private", False),
+        )
+
+    def start(self) -> Run | BlockingRun:
+        batch = self.batch
+        del self.batch
+        if self.client is None:
+            return Run(batch, self.headers, self.timeout, self.proxy, self.keeps)
+        from ._own_client import BlockingRun
+
+        return BlockingRun(batch, self.client, self.headers, self.timeout, self.keeps, self.concurrency)
+
+
+def _results(
+    urls: Iterable[str], job: _Job, streams: bool = True
+) -> Generator[tuple[int, str, Visit | Exception], None, None]:
+    """Each URL's place, the URL and its result, as they end."""
+    # Kept responses wait in memory for a slow reader, so fewer are started ahead.
+    window = max(WINDOW // (10 if job.keeps else 1), 2 * job.concurrency) if streams else math.inf
+    unread, has_more = enumerate(urls), True
+    unfinished: dict[int, str] = {}
+    with closing(job.start()) as run:
+        while has_more or unfinished:
+            fill_until = time.monotonic() + _FILL_SECONDS
+            while has_more and len(unfinished) < window and time.monotonic() < fill_until:
+                if (entry := next(unread, None)) is None:
+                    has_more = False
+                    break
+                try:
+                    run.add(*entry)
+                    unfinished[entry[0]] = entry[1]
+                except (TypeError, ValueError) as error:
+                    yield *entry, error
+            is_filling = has_more and len(unfinished) < window
+            for finished in run.take(0 if is_filling else min(len(unfinished), 1 if streams else WINDOW)):
+                yield finished[0], unfinished.pop(finished[0]), _result(finished)
+
+
+def _result(finished: Finished) -> Visit | Exception:
+    _, result, response = finished
+    if response is not None and isinstance(result, Visit):
+        status, headers, body = response
+        result._keep_response(Response(status, Headers(headers), body))
+    return result
+
+
+def _or_raise(result: Visit | Exception) -> Visit:
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _several(urls: Iterable[str]) -> Iterable[str]:
     if isinstance(urls, str | bytes):
         raise TypeError("urls must be a collection of URLs: for one, call inspect")
-    if concurrency < 1:
-        raise ValueError(f"concurrency must be at least 1, not {concurrency}")
-    shared = _crawler_for(agent, profile, crawler)
-    visits: dict[int, Visit] = {}
-    errors: dict[int, Exception] = {}
-    for place, url in enumerate(urls):
-        try:
-            visits[place] = shared.visit(url, max_wait=max_wait, private=private)
-        except (TypeError, ValueError) as error:
-            errors[place] = error
-    # Threads, not tasks, so that it also works where an event loop is already running, as in a notebook.
-    with _blocking_fetch(client, headers or {}) as fetch:
-        errors |= Batch(visits, fetch, timeout, concurrency).run()
-    results = visits | errors
-    return [results[place] for place in range(len(results))]
-
-
-@contextlib.contextmanager
-def _blocking_fetch(client: object, headers: Mapping[str, str]) -> Iterator[Callable[[Exchange], None]]:
-    if client is None:
-        with _httpx.new_client(httpx.Client) as own:
-            yield functools.partial(_httpx.fetch, own, headers)
-    elif isinstance(client, httpx.Client):
-        yield functools.partial(_httpx.fetch, client, headers)
-    elif "requests" in sys.modules and isinstance(client, sys.modules["requests"].Session):
-        from . import _requests
-
-        yield functools.partial(_requests.fetch, client, headers)
-    else:
-        raise TypeError(
-            f"client must be an httpx.Client or a requests.Session, not {type(client).__name__}"
-            " (an httpx.AsyncClient goes to inspect_async)"
-        )
+    return urls
 
 
 def _crawler_for(agent: str | None, profile: str | None, crawler: Crawler | None) -> Crawler:
@@ -152,8 +214,3 @@ def _crawler_for(agent: str | None, profile: str | None, crawler: Crawler | None
     if profile is not None and profile != crawler.profile:
         raise ValueError(f"profile is {profile!r}, but the crawler was made with '{crawler.profile}'")
     return crawler
-
-
-def _check_timeout(timeout: float) -> None:
-    if not 0 < timeout < math.inf:
-        raise ValueError(f"timeout must be a positive number of seconds, not {timeout}")

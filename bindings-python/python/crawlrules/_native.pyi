@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any, Protocol, Self, TypeAlias, final
 
+from ._response import Response
 from .names import (
     Action,
     Basis,
@@ -38,6 +39,10 @@ VERSION: str
 USER_AGENT: str
 DEFAULT_MAX_WAIT: float
 DEFAULT_TIMEOUT: float
+ACCEPT_ENCODING: str
+DEFAULT_CONCURRENCY: int
+DEFAULT_RETRIES: int
+OVERDUE_REQUESTS: int
 ROBOTS_BYTES: int
 
 def classify(status: int) -> Verdict: ...
@@ -76,6 +81,50 @@ def classify_column(
     statuses: _Column | None, errors: _Column | None, domain: str | None, from_log: bool
 ) -> _Table: ...
 def check_column(urls: _Column, robots: object, agent: str | None, profile: str | None) -> _Table: ...
+
+@final
+class BodyReader:
+    def feed(self, chunk: _Bytes) -> bool: ...
+    def finish(self, error: _Error | None = None) -> tuple[bytes, Failure | None]: ...
+
+@final
+class Batch:
+    def add(self, id: int, url: _Text) -> None: ...
+    def next(self, now: float) -> Turn: ...
+    def resume(self, id: int, visit: Visit) -> None: ...
+
+@final
+class Turn:
+    @property
+    def action(self) -> Action: ...
+    @property
+    def id(self) -> int | Any: ...
+    @property
+    def visit(self) -> Visit | Any: ...
+    @property
+    def until(self) -> float | None: ...
+
+@final
+class Doorbell:
+    def __new__(cls) -> Self: ...
+    def wait(self) -> list[int]: ...
+
+@final
+class Run:
+    def __new__(
+        cls,
+        batch: Batch,
+        headers: _Headers,
+        timeout: float,
+        proxy: str | None,
+        keep_response: bool,
+        bell: tuple[Doorbell, int] | None = None,
+    ) -> Self: ...
+    def add(self, id: int, url: _Text) -> None: ...
+    def take(
+        self, wanted: int
+    ) -> list[tuple[int, Visit | Exception, tuple[int, list[tuple[bytes, bytes]], bytes] | None]]: ...
+    def close(self) -> None: ...
 
 @final
 class Report:
@@ -152,6 +201,15 @@ class Robots:
 
 @final
 class Crawler:
+    def batch(
+        self,
+        *,
+        concurrency: int = ...,
+        rate: float | None = None,
+        retries: int = ...,
+        max_wait: float | None = ...,
+        private: bool = False,
+    ) -> Batch: ...
     def __new__(
         cls,
         agent: str = "Googlebot",
@@ -207,6 +265,13 @@ class Step:
 
 @final
 class Visit:
+    def body_reader(self, headers: _Headers, *, decoded: bool = False) -> BodyReader: ...
+    @property
+    def attempts(self) -> int: ...
+    @property
+    def response(self) -> Response | None: ...
+    def _keep_response(self, response: Response) -> None: ...
+    def to_dict(self) -> dict[str, Any]: ...
     def next(self, now: float) -> Step: ...
     def respond(
         self,

@@ -38,12 +38,12 @@ def fetch(session: requests.Session, headers: Mapping[str, str], exchange: Excha
         response = dispatch_hook("response", request.hooks, response, timeout=exchange.timeout, **settings)
         raw = closing.enter_context(response).raw
         pairs = ((name.encode("latin-1"), value.encode("latin-1")) for name, value in raw.headers.items())
-        exchange.begin(response.status_code, pairs)
+        reader = exchange.begin(response.status_code, pairs)
         if raw.chunked:
-            exchange.read(raw.stream(_CHUNK_BYTES, decode_content=False))
+            exchange.read(reader, raw.stream(_CHUNK_BYTES, decode_content=False))
         else:
             # `stream` would wait for all those bytes here, and lose the part that came before a timeout.
-            exchange.read(iter(lambda: raw.read1(_CHUNK_BYTES, decode_content=False), b""))
+            exchange.read(reader, iter(lambda: raw.read1(_CHUNK_BYTES, decode_content=False), b""))
 
 
 def _prepare(session: Any, headers: Mapping[str, str], exchange: Exchange) -> requests.PreparedRequest:

@@ -192,14 +192,16 @@ class Profile(StrEnum):
 
 
 class Action(StrEnum):
-    """What a visit needs next."""
+    """What a visit or a batch needs next."""
 
     FETCH = "fetch"
     """Fetch the URL, then report the response or the error."""
     WAIT = "wait"
     """Ask again at the given time."""
     DONE = "done"
-    """The visit is over."""
+    """The visit is over, or the batch has no visit left."""
+    FINISHED = "finished"
+    """A visit of the batch is over, and is now yours."""
 
 
 class FetchKind(StrEnum):
@@ -218,6 +220,8 @@ class WaitReason(StrEnum):
     """The host is slowed, or asked for a delay."""
     ROBOTS_PENDING = "robots_pending"
     """Another visit is fetching robots.txt."""
+    RETRY = "retry"
+    """A fetch failed, and the batch will try it again."""
 
 
 class Phase(StrEnum):

@@ -34,18 +34,21 @@ fn profile(options: &Bound<'_, PyDict>) -> PyResult<Option<crawlrules_core::Prof
 #[pyfunction]
 pub fn check(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<Report> {
     let job = Check {
-        urls: Urls { given: get(options, "urls")?, list: get(options, "list")? },
+        urls: Urls::new(get(options, "urls")?, get(options, "list")?),
         agent: get(options, "agent")?,
         profile: profile(options)?,
         user_agent: get(options, "user_agent")?,
         headers: get(options, "headers")?,
         concurrency: get(options, "concurrency")?,
+        rate: get(options, "rate")?,
+        retries: get(options, "retries")?,
+        proxy: get(options, "proxy")?,
         timeout: get(options, "timeout")?,
         max_wait: get(options, "max_wait")?,
         private: get(options, "private")?,
         ..Check::default()
     };
-    worker::run(show, |progress| job.run(progress)).map(Report)
+    worker::run(show, true, |progress| job.run(progress))
 }
 
 #[pyfunction]
@@ -64,7 +67,7 @@ pub fn audit(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<R
         agent: get(options, "agent")?,
         profile: profile(options)?,
     };
-    worker::run(show, |progress| job.run(progress)).map(Report)
+    worker::run(show, false, |progress| job.run(progress))
 }
 
 #[pyfunction]
@@ -75,5 +78,5 @@ pub fn logs(options: &Bound<'_, PyDict>, show: &Bound<'_, PyAny>) -> PyResult<Re
         google_ips: get(options, "google_ips")?,
         profile: profile(options)?,
     };
-    worker::run(show, |progress| job.run(progress)).map(Report)
+    worker::run(show, false, |progress| job.run(progress))
 }

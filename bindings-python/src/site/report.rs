@@ -2,13 +2,22 @@
 
 use std::path::PathBuf;
 
-use crawlrules_site::{Cell, Records, shown};
+use crawlrules_site::{Cell, Error, Records, shown};
 use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
-use super::worker::raise;
+/// What the system refused becomes the `OSError` for its number, and bad input a `ValueError`.
+pub fn raise(error: Error) -> PyErr {
+    let message = shown(&format!("{error:#}")).into_owned();
+    match error.chain().find_map(|cause| cause.downcast_ref::<std::io::Error>()?.raw_os_error()) {
+        Some(number) if cfg!(windows) => PyOSError::new_err((0, message, None::<()>, number)),
+        Some(number) => PyOSError::new_err((number, message)),
+        None => PyValueError::new_err(message),
+    }
+}
 
 #[pyclass(frozen, module = "crawlrules._native")]
 pub struct Report(pub crawlrules_site::Report);

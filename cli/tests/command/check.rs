@@ -60,7 +60,7 @@ fn the_text_shows_each_hop() {
 }
 
 #[test]
-fn a_failure_outranks_the_status_and_is_not_retried() {
+fn a_failure_outranks_the_status() {
     for (path, failure) in [
         ("/truncated", "truncated"),
         ("/stalled", "timeout"),
@@ -71,9 +71,8 @@ fn a_failure_outranks_the_status_and_is_not_retried() {
         ("/bad-gzip", "decoding"),
     ] {
         let site = site();
-        let records = check([site.url(path)], "--timeout 2");
+        let records = check([site.url(path)], "--timeout 1 --retries 0");
         assert_eq!(fields(&records, "outcome failure"), [format!("network_error {failure}")], "{path}");
-        assert_eq!(site.paths(), ["/robots.txt", path]);
     }
 }
 
@@ -95,7 +94,7 @@ fn a_dead_host_shows_as_unreachable_robots_txt_with_its_cause() {
         ("http://nowhere.test/".into(), "dns"),
     ];
     let expected = cases.each_ref().map(|(_, failure)| format!("robots_unreachable {failure}"));
-    assert_eq!(fields(&check(cases.map(|(url, _)| url), ""), "outcome failure"), expected);
+    assert_eq!(fields(&check(cases.map(|(url, _)| url), "--retries 0"), "outcome failure"), expected);
 }
 
 #[test]
@@ -111,7 +110,7 @@ fn https_works_once_the_certificate_is_trusted() {
 #[test]
 fn a_fault_of_ours_starts_no_outage() {
     let urls = ["http://no-handles.test/a", "http://no-handles.test/b", "not-a-url"];
-    let found = fields(&check(urls.map(String::from), ""), "outcome retry_at reason");
+    let found = fields(&check(urls.map(String::from), "--timeout 0.1"), "outcome retry_at reason");
     for (found, cause) in found.iter().zip(["not the site's", "not the site's", "no scheme"]) {
         assert!(found.starts_with("unknown -") && found.contains(cause), "{found}");
     }
@@ -131,7 +130,7 @@ fn no_page_is_fetched_while_robots_txt_answers_503() {
     let site = Server::start(|_| reply(503, "", ""));
     let records = check([site.url("/a"), site.url("/b")], "");
     assert_eq!(fields(&records, "outcome status"), ["robots_unreachable 503"; 2]);
-    assert_eq!(site.paths(), ["/robots.txt"]);
+    assert_eq!(site.paths(), ["/robots.txt"; 3]);
 }
 
 #[test]

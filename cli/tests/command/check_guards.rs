@@ -22,8 +22,8 @@ fn secrets_stay_on_the_first_origin_and_out_of_the_report() {
         assert!(head.matches("secret").count() == 3 && !head.contains("planted"), "{head}");
     }
     for head in other.heads() {
-        assert!(!head.contains("secret") && !head.contains("authorization"), "{head}");
-        assert!(head.contains("accept-language: de"), "{head}");
+        assert!(!head.contains("secret") && !head.contains("Authorization"), "{head}");
+        assert!(head.contains("Accept-Language: de"), "{head}");
     }
 }
 
@@ -31,7 +31,7 @@ fn secrets_stay_on_the_first_origin_and_out_of_the_report() {
 fn headers_that_describe_a_page_do_not_go_with_robots_txt() {
     let site = Server::start(|_| page());
     check([site.url("/")], "-H Range:bytes=0-9 -H If-None-Match:7");
-    let sent = |head: &String| (head.contains("range:"), head.contains("if-none-match:"));
+    let sent = |head: &String| (head.contains("Range:"), head.contains("If-None-Match:"));
     assert_eq!(site.heads().iter().map(sent).collect::<Vec<_>>(), [(false, false), (true, true)]);
 }
 
@@ -47,7 +47,7 @@ fn it_never_poses_as_googlebot_unless_told_to() {
     for (options, sent) in [("--agent Googlebot", "crawlrules/"), ("--user-agent Mine/1", "Mine/1")] {
         let site = Server::start(|_| page());
         check([site.url("/")], options);
-        assert_eq!(site.heads().concat().matches(&format!("user-agent: {sent}")).count(), 2);
+        assert_eq!(site.heads().concat().matches(&format!("User-Agent: {sent}")).count(), 2);
     }
 }
 

@@ -1,13 +1,14 @@
 //! A loopback server that answers with raw bytes, and `check` with a resolver that makes no look-up.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use clap::Parser;
 use crawlrules_cli::Command;
-use crawlrules_fetch::dns::{Addrs, Name, Resolve, Resolving};
+use crawlrules_core::Failure;
+use crawlrules_fetch::Resolving;
 use crawlrules_site::{Check, Progress};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
@@ -99,18 +100,13 @@ pub fn self_signed_site() -> (u16, String) {
     (port, made.cert.pem())
 }
 
-struct Loopback;
-
-impl Resolve for Loopback {
-    fn resolve(&self, name: Name) -> Resolving {
-        const EMFILE: i32 = if cfg!(windows) { 10024 } else { 24 };
-        let answer = match name.as_str() {
-            "nowhere.test" => Err(io::Error::other("no such name").into()),
-            "no-handles.test" => Err(io::Error::from_raw_os_error(EMFILE).into()),
-            _ => Ok(Box::new([SocketAddr::from(([127, 0, 0, 1], 0))].into_iter()) as Addrs),
-        };
-        Box::pin(std::future::ready(answer))
-    }
+fn loopback(name: String) -> Resolving {
+    const EMFILE: i32 = if cfg!(windows) { 10024 } else { 24 };
+    Box::pin(std::future::ready(match name.as_str() {
+        "nowhere.test" => Err(Failure::Dns.into()),
+        "no-handles.test" => Err(io::Error::from_raw_os_error(EMFILE).into()),
+        _ => Ok(vec![[127, 0, 0, 1].into()]),
+    }))
 }
 
 /// The records of `crawlrules check`.
@@ -119,7 +115,7 @@ pub fn check(urls: impl IntoIterator<Item = String>, options: &str) -> Value {
     let Command::Check { job, .. } = Command::parse_from(words.map(String::from).chain(urls)) else {
         unreachable!("the command is check")
     };
-    let check = Check { resolver: Arc::new(Loopback), ..job.into_job() };
+    let check = Check { resolver: Some(Arc::new(loopback)), ..job.into_job() };
     let mut out = Vec::new();
     check.run(&Progress::default()).unwrap().write_json(&mut out).unwrap();
     serde_json::from_slice::<Value>(&out).unwrap()["records"].take()

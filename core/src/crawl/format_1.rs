@@ -8,7 +8,7 @@ use super::origin::GoodCopy;
 use super::{crawler, origin, outage, pace};
 use crate::http::response::LONGEST_RETRY_AFTER;
 use crate::time::Period;
-use crate::{Agent, Profile, Time, Verdict, limits};
+use crate::{Agent, Outcome, Profile, RedirectChain, Time, Verdict, limits};
 
 #[derive(Deserialize)]
 pub(crate) struct Crawler {
@@ -24,6 +24,13 @@ pub(crate) struct RobotsCache {
     agent: Agent,
     profile: Profile,
     origin: Origin,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Visit {
+    chain: RedirectChain,
+    verdict: Option<Verdict>,
+    retry_at: Option<Time>,
 }
 
 #[derive(Deserialize)]
@@ -44,8 +51,8 @@ struct Outage {
 #[derive(Deserialize)]
 struct Pace {
     gap_millis: f64,
-    failing_share: f64,
-    streak: u32,
+    _failing_share: f64,
+    _streak: u32,
     slowed_at: Time,
     last_request: Option<Time>,
     retry_after: Option<Time>,
@@ -71,7 +78,7 @@ impl From<RobotsCache> for crate::RobotsCache {
 
 impl From<Origin> for origin::Origin {
     fn from(Origin { last_good_copy, outage, page_failed_at }: Origin) -> Self {
-        Self { last_good_copy, outage: outage.map(Into::into), page_failed_at, asked_at: None }
+        Self { last_good_copy, outage: outage.map(Into::into), page_failed_at, asked_at: None, good_pages: 0 }
     }
 }
 
@@ -92,8 +99,20 @@ impl From<Outage> for outage::Outage {
 }
 
 impl From<Pace> for pace::Pace {
-    fn from(Pace { gap_millis, failing_share, streak, slowed_at, last_request, retry_after }: Pace) -> Self {
+    /// Its one gap becomes the gap for overload, which fades as that did.
+    fn from(Pace { gap_millis, slowed_at, last_request, retry_after, .. }: Pace) -> Self {
         let hold = retry_after.map(|end| Period { start: slowed_at.min(end), end });
-        Self { gap_millis, failing_share, streak, slowed_at, last_request, crawl_delay: 0, hold }
+        let overload = pace::Overload::with_gap(gap_millis);
+        Self { overload, failed_at: slowed_at, last_request, hold, ..Self::default() }
+    }
+}
+
+impl From<Visit> for crate::Visit {
+    /// It made no retries.
+    fn from(Visit { chain, verdict, retry_at }: Visit) -> Self {
+        let was_fetched =
+            |verdict: &Verdict| !matches!(verdict.outcome(), Outcome::Blocked | Outcome::RobotsUnreachable);
+        let attempts = (!chain.hops().is_empty() || verdict.as_ref().is_some_and(was_fetched)).into();
+        Self::finished(chain, verdict, retry_at, attempts)
     }
 }

@@ -1,5 +1,6 @@
 //! Crawling over time: what to fetch next, and what is remembered between fetches.
 
+pub(crate) mod batch;
 pub(crate) mod crawler;
 mod format_1;
 pub(crate) mod guards;

@@ -29,7 +29,7 @@ pub(crate) struct Fetched {
     verdict: Verdict,
     robots: Option<Arc<Robots>>,
     max_age: Option<Millis>,
-    retry_after: Option<Time>,
+    pub retry_after: Option<Time>,
 }
 
 impl Fetched {
@@ -65,6 +65,10 @@ impl Fetched {
             .then(|| Self { robots, ..Self::failed(verdict.clone()) })
     }
 
+    pub fn is_failure(&self) -> bool {
+        self.verdict.crawl_rate() == CrawlRate::SlowDown
+    }
+
     /// From an error with no response.
     pub fn failed(verdict: Verdict) -> Self {
         Self { verdict, robots: None, max_age: None, retry_after: None }
@@ -79,6 +83,8 @@ pub(crate) struct Origin {
     pub page_failed_at: Option<Time>,
     /// When the fetch of robots.txt that was last recorded started.
     pub asked_at: Option<Time>,
+    /// Pages that have not failed, up to 255. A host gets a pace of its own only at its first failure.
+    pub good_pages: u8,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -178,6 +184,7 @@ impl Origin {
 
     pub fn record_page(&mut self, now: Time, verdict: &Verdict) {
         self.page_failed_at = (verdict.crawl_rate() == CrawlRate::SlowDown).then_some(now);
+        self.good_pages = self.good_pages.saturating_add(self.page_failed_at.is_none().into());
     }
 
     /// Counts a page fetch that is starting as the day's one try, if the site is down.

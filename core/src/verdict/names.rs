@@ -89,10 +89,11 @@ named_enums! {
         Google2021 = 2, "google-2021", "Google's behaviour as first published in 2021.";
         Rfc9309 = 3, "rfc9309", "What a crawler owes a site. The default for every other crawler.";
     }
-    Action: "What a visit needs next." {
+    Action: "What a visit or a batch needs next." {
         Fetch = 1, "fetch", "Fetch the URL, then report the response or the error.";
         Wait = 2, "wait", "Ask again at the given time.";
-        Done = 3, "done", "The visit is over.";
+        Done = 3, "done", "The visit is over, or the batch has no visit left.";
+        Finished = 4, "finished", "A visit of the batch is over, and is now yours.";
     }
     FetchKind: "What a fetch is for." {
         Robots = 1, "robots", "An origin's robots.txt.";
@@ -102,6 +103,7 @@ named_enums! {
     WaitReason: "Why a visit waits." {
         Pace = 1, "pace", "The host is slowed, or asked for a delay.";
         RobotsPending = 2, "robots_pending", "Another visit is fetching robots.txt.";
+        Retry = 3, "retry", "A fetch failed, and the batch will try it again.";
     }
     #[non_exhaustive]
     Phase: "Which robots.txt rules are in force for an origin." {

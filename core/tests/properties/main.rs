@@ -1,5 +1,7 @@
 //! Seeded tests of what must hold for any input.
 
+mod batches;
+mod hosts;
 mod matcher;
 mod naive;
 mod outages;

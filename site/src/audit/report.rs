@@ -80,6 +80,7 @@ impl Audited {
             facts: vec![
                 format!("{}, judged for {}", counted(self.rows.len() as u64, "row"), agent.name()).into(),
             ],
+            is_incomplete: self.rows.iter().all(|row| row.verdict.is_none()),
             findings: findings.worst_first(),
             notes: notes.map(Into::into).into(),
             main_columns: &[

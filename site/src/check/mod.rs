@@ -2,20 +2,20 @@
 
 mod report;
 
-use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use crawlrules_core::limits::{DEFAULT_MAX_WAIT_SECONDS, DEFAULT_TIMEOUT_SECONDS};
-use crawlrules_core::{Crawler, Profile, USER_AGENT, VisitOptions};
-use crawlrules_fetch::dns::Resolve;
-use crawlrules_fetch::header::{self, HeaderMap, HeaderName, HeaderValue};
-use crawlrules_fetch::{Fetcher, SystemResolver};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use anyhow::{Context, Result, bail, ensure};
+use crawlrules_core::limits::{DEFAULT_MAX_WAIT_SECONDS, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS};
+use crawlrules_core::{BatchOptions, Crawler, Profile, USER_AGENT, VisitOptions};
+use crawlrules_fetch::{Fetcher, FetcherOptions, Finished, Request, Resolver, header};
 use report::Checked;
 
-use crate::input::{GivenUrl, Urls};
+use crate::input::Urls;
 use crate::{DEFAULT_AGENT, Progress, Report, limits};
+
+/// How often a run that gets no answers looks whether it was cancelled.
+const TICK: Duration = Duration::from_millis(50);
 
 /// Fetches URLs as a crawler would, and reports each hop and the verdict.
 pub struct Check {
@@ -31,14 +31,20 @@ pub struct Check {
     pub headers: Vec<(String, String)>,
     /// How many URLs to check at once.
     pub concurrency: usize,
+    /// The most requests a second to each host.
+    pub rate: Option<f64>,
+    /// How many times to try a URL again after a 429, a 5xx or a network failure.
+    pub retries: u32,
+    /// A proxy's URL, or an empty text for none. By default the usual variables decide.
+    pub proxy: Option<String>,
     /// Seconds for each request, body included.
     pub timeout: f64,
-    /// Seconds that a URL may wait for its host's pace.
+    /// The longest wait that a host may impose, in seconds.
     pub max_wait: f64,
     /// Whether the URLs are on a private network, so that redirects may lead to private addresses too.
     pub private: bool,
-    /// What looks names up.
-    pub resolver: Arc<dyn Resolve>,
+    /// What looks names up. By default the system does.
+    pub resolver: Option<Resolver>,
 }
 
 impl Default for Check {
@@ -50,16 +56,19 @@ impl Default for Check {
             user_agent: USER_AGENT.into(),
             headers: Vec::new(),
             concurrency: 4,
+            rate: None,
+            retries: DEFAULT_RETRIES,
+            proxy: None,
             timeout: DEFAULT_TIMEOUT_SECONDS,
             max_wait: DEFAULT_MAX_WAIT_SECONDS,
             private: false,
-            resolver: Arc::new(SystemResolver),
+            resolver: None,
         }
     }
 }
 
 impl Check {
-    /// Does the job.
+    /// Does the job. If it is cancelled, it still gives a report, in which the URLs left have no verdict.
     pub fn run(self, progress: &Progress) -> Result<Report> {
         let (most, longest) = (limits::CONCURRENCY, limits::TIMEOUT_SECONDS);
         ensure!((1..=most).contains(&self.concurrency), "--concurrency must be from 1 to {most}");
@@ -68,44 +77,53 @@ impl Check {
             "--timeout must be over 0 and up to {longest}"
         );
         let crawler = Crawler::new(&self.agent, self.profile)?;
-        let fetcher = Fetcher::new(self.headers()?, Duration::from_secs_f64(self.timeout), self.resolver)?;
-        let options = VisitOptions::new(Some(self.max_wait), self.private)?;
+        let visit = VisitOptions::new(Some(self.max_wait), self.private)?;
+        let batch = crawler.batch(BatchOptions::new(
+            self.concurrency as i64,
+            self.rate,
+            self.retries.into(),
+            visit,
+        ))?;
+        let (request, mut options) = (self.request()?, FetcherOptions::default());
+        (options.timeout, options.proxy, options.resolver) =
+            (Duration::from_secs_f64(self.timeout), self.proxy, self.resolver);
         let urls = self.urls.read()?;
-        progress.start("checking", urls.len() as u64);
-        let check = async |(position, given): (usize, GivenUrl)| {
-            let (visit, fault) = match crawler.visit_with(&given.text, options) {
-                Ok(mut visit) => {
-                    let fault = fetcher.drive(&mut visit).await.err();
-                    // After a fault of ours, this lets another visit fetch robots.txt.
-                    visit.cancel();
-                    (Some(visit), fault)
-                }
-                Err(error) => (None, Some(error.to_string())),
-            };
-            progress.advance(1).map(|()| (position, Checked { given, visit, fault }))
+        let mut all: Vec<_> =
+            urls.into_iter().map(|given| Checked { given, visit: None, fault: None }).collect();
+        let (sender, results) = channel();
+        let run =
+            Fetcher::new(options)?.start(batch, request, move |finished| drop(sender.send(finished)))?;
+        for (id, checked) in (0..).zip(&mut all) {
+            checked.fault = run.add(id, &checked.given.text).err().map(|error| error.to_string());
+        }
+        let mut left = all.iter().filter(|checked| checked.fault.is_none()).count();
+        progress.start("checking", left as u64);
+        let mut record = |Finished { id, visit, error, .. }| {
+            let checked = &mut all[id as usize];
+            (checked.visit, checked.fault) = (Some(visit), error.map(|error| error.to_string()));
         };
-        let checks = stream::iter(urls.into_iter().enumerate()).map(check).buffer_unordered(self.concurrency);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let checked = runtime.block_on(checks.try_collect::<Vec<_>>());
-        // A look-up that timed out may still hold a thread.
-        runtime.shutdown_background();
-        let mut checked = checked?;
-        checked.sort_by_key(|(position, _)| *position);
-        Ok(report::build(checked.into_iter().map(|(_, checked)| checked), &crawler))
+        while left > 0 {
+            let done = match results.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Disconnected) => bail!("the fetch engine stopped, which is a bug"),
+                finished => finished.map(&mut record).map_or(0, |()| 1),
+            };
+            left -= done;
+            if progress.advance(done as u64).is_err() {
+                break;
+            }
+        }
+        drop(run);
+        results.try_iter().for_each(record);
+        Ok(report::build(all.into_iter(), &crawler))
     }
 
-    /// A refusal shows no value, as that may be a secret.
-    fn headers(&self) -> Result<HeaderMap> {
-        let mut headers = HeaderMap::new();
-        for (position, (name, value)) in self.headers.iter().enumerate() {
-            let parsed =
-                name.parse::<HeaderName>().ok().zip(HeaderValue::from_bytes(value.trim().as_bytes()).ok());
-            let (name, value) =
-                parsed.with_context(|| format!("header {} is not like 'Name: value'", position + 1))?;
-            headers.append(name, value);
+    fn request(&self) -> Result<Request> {
+        let mut request = Request::default();
+        for (name, value) in &self.headers {
+            request.add_header(name.as_bytes(), value.as_bytes())?;
         }
         let user_agent = self.user_agent.parse().context("--user-agent cannot be sent as a header")?;
-        headers.entry(header::USER_AGENT).or_insert(user_agent);
-        Ok(headers)
+        request.headers.entry(header::USER_AGENT).or_insert(user_agent);
+        Ok(request)
     }
 }

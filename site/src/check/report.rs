@@ -9,14 +9,14 @@ use crate::report::{
 };
 
 const UNCHECKED: Topic = Topic {
-    advice: "Nothing here counts against the site. Each reason is in its record.",
+    advice: "Nothing here counts against the site, but no gate passes until they are checked.",
     unit: "URL",
     ..Topic::UNJUDGED
 };
 
 pub struct Checked {
     pub given: GivenUrl,
-    /// `None` if the text is not a URL.
+    /// `None` if the text is not a URL, or the run was cancelled first.
     pub visit: Option<Visit>,
     pub fault: Option<String>,
 }
@@ -40,11 +40,16 @@ impl Checked {
     }
 
     fn reason(&self) -> Option<String> {
-        let retry_at = self.visit.as_ref().and_then(Visit::retry_at).filter(|_| self.verdict().is_none());
-        let paced = retry_at.map(|time| {
-            format!("not fetched: the host's pace is past --max-wait; come back at {}", date(time))
-        });
-        self.fault.clone().or(paced)
+        let unfetched = match &self.visit {
+            None => Some("not checked: the run was interrupted".into()),
+            Some(visit) => visit.retry_at().filter(|_| visit.verdict().is_none()).map(|time| {
+                format!(
+                    "not fetched: the host is down, or wants a longer wait than --max-wait; come back at {}",
+                    date(time)
+                )
+            }),
+        };
+        self.fault.clone().or(unfetched)
     }
 
     /// The verdict and its cause, or why there is none.
@@ -82,27 +87,32 @@ impl Checked {
             visit.and_then(Visit::retry_at).into(),
             verdict.and_then(|verdict| verdict.details().evidence.clone()).into(),
             self.reason().into(),
+            visit.map_or(0, Visit::attempts).into(),
         ];
         start.into_iter().chain(verdict_cells(verdict)).chain(end)
     }
 }
 
 pub fn build(all: impl ExactSizeIterator<Item = Checked>, crawler: &Crawler) -> Report {
-    let end = ["chain", "hops", "redirects", "final_url", "retry_at", "evidence", "reason"];
+    let end = ["chain", "hops", "redirects", "final_url", "retry_at", "evidence", "reason", "attempts"];
     let mut table = Table::new(&[&["line", "url", "status"], VERDICT_COLUMNS, &end].concat());
     let (urls, agent) = (counted(all.len() as u64, "URL"), crawler.agent().name());
     let (mut listing, mut findings) = (Vec::new(), Findings::default());
+    let mut is_incomplete = false;
     for checked in all {
         let url = checked.visit.as_ref().map_or(checked.given.text.as_str(), Visit::url);
         listing.push(url.into());
         listing.extend(checked.hops().chain([checked.ending()]).map(|step| format!("  {step}").into()));
-        findings.add(checked.topic(), || url.into());
+        let why = checked.reason().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        findings.add(checked.topic(), || format!("{url}{why}"));
+        is_incomplete |= checked.verdict().is_none();
         table.push(checked.topic().priority, checked.cells(url));
     }
     listing.push("".into());
     let note = "The requests came from this machine, not from Google. A site can answer Googlebot differently, and scripts were not run.";
     let summary = Summary {
         listing,
+        is_incomplete,
         title: format!("Check of {urls} for {agent}, under the {} profile", crawler.profile()).into(),
         findings: findings.worst_first(),
         notes: vec![note.into()],

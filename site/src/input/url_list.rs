@@ -10,10 +10,8 @@ use crate::{Progress, limits};
 /// The URLs of a job.
 #[derive(Default)]
 pub struct Urls {
-    /// These come first.
-    pub given: Vec<String>,
-    /// A file with one URL a line, or `-` for standard input.
-    pub list: Option<PathBuf>,
+    given: Vec<GivenUrl>,
+    list: Option<PathBuf>,
 }
 
 pub struct GivenUrl {
@@ -23,11 +21,21 @@ pub struct GivenUrl {
 }
 
 impl Urls {
-    pub(crate) fn read(self) -> Result<Vec<GivenUrl>> {
-        let mut urls: Vec<_> = self.given.into_iter().map(|text| GivenUrl { line: None, text }).collect();
-        if let Some(path) = self.list {
-            urls.extend(read_url_list(&path)?);
-        }
+    /// `given` come first, then those of `list`: a file with one URL a line, or `-` for standard input.
+    pub fn new(given: Vec<String>, list: Option<PathBuf>) -> Self {
+        Self { given: given.into_iter().map(|text| GivenUrl { line: None, text }).collect(), list }
+    }
+
+    /// Reads the list now, and not when the job starts.
+    pub fn load(&mut self) -> Result<()> {
+        self.given
+            .extend(self.list.take().map(|path| read_url_list(&path)).transpose()?.into_iter().flatten());
+        Ok(())
+    }
+
+    pub(crate) fn read(mut self) -> Result<Vec<GivenUrl>> {
+        self.load()?;
+        let urls = self.given;
         ensure!(!urls.is_empty(), "the list has no URL");
         Ok(urls)
     }

@@ -222,6 +222,7 @@ pub fn summary(
         ],
         findings: findings.worst_first(),
         timeline,
+        is_incomplete: inventory.requests == 0,
         main_columns: &["url", "status", "outcome", "state", "since", "fix_by", "requests"],
         ..Summary::default()
     }

@@ -2,6 +2,7 @@
 
 mod cell;
 mod chain;
+mod file;
 mod html;
 mod priority;
 mod records;
@@ -14,6 +15,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 pub use cell::{Cell, VERDICT_COLUMNS, date, timestamp, verdict_cells};
 pub use chain::{chain_name, chain_topic};
+pub use file::check_writable;
+use file::replace_file;
 pub use priority::Priority;
 pub use safe_text::{Shown, shown};
 pub use summary::{Finding, Findings, Summary, Table, Topic, counted, headline};
@@ -42,11 +45,11 @@ impl Report {
         Self { summary, records: Box::new(records) }
     }
 
-    /// Whether nothing has this priority or a worse one.
+    /// Whether the job was done, and nothing has this priority or a worse one.
     pub fn passes(&self, gate: Priority) -> bool {
         let mut priorities =
             self.summary.findings.iter().map(|finding| finding.priority).chain(self.summary.worst);
-        priorities.all(|priority| priority > gate)
+        !self.summary.is_incomplete && priorities.all(|priority| priority > gate)
     }
 
     /// An object with `records`, then the summary's tables and notes.
@@ -83,21 +86,4 @@ impl Report {
         };
         replace_file(path, fill).with_context(|| format!("cannot write {}", path.display()))
     }
-}
-
-fn replace_file(path: &Path, fill: impl FnOnce(&std::fs::File) -> io::Result<()>) -> io::Result<()> {
-    // Creating it here gives a new file the usual permissions.
-    let target = std::fs::File::options().create(true).append(true).open(path)?;
-    if !target.metadata()?.is_file() {
-        return fill(&target);
-    }
-    let path = path.canonicalize()?;
-    let Ok(draft) = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)) else {
-        // A file can be writable in a folder that is not.
-        return target.set_len(0).and_then(|()| fill(&target));
-    };
-    draft.as_file().set_permissions(target.metadata()?.permissions())?;
-    drop(target);
-    fill(draft.as_file())?;
-    Ok(draft.persist(path).map(drop)?)
 }

@@ -28,6 +28,9 @@ pub struct Summary {
     /// The worst record, for a job that lists its records in place of findings.
     #[serde(skip)]
     pub(crate) worst: Option<Priority>,
+    /// Whether the job left URLs unfetched, or judged nothing. No gate passes then.
+    #[serde(skip)]
+    pub is_incomplete: bool,
     pub(crate) timeline: Option<Timeline>,
     /// What the input cannot show, and what was assumed.
     pub notes: Vec<Shown>,

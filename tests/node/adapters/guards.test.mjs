@@ -30,7 +30,7 @@ const lookup = resolver({ "public.test": "127.0.0.1", "internal.test": "127.0.0.
 const dispatcher = new undici.Agent({ connect: { lookup } });
 const RESOLVING = {
   fetch: { lookup, fetch: (url, init) => fetch(url, { ...init, dispatcher }) },
-  "node:http": { lookup },
+  engine: { lookup },
 };
 const publicSite = origins.site.replace("127.0.0.1", "public.test");
 
@@ -87,7 +87,7 @@ test("a hop is followed only if all of its name's addresses are public", async (
   }
 });
 
-test("node:http: a connection that another visit opened does not get round the check", async () => {
+test("the engine: a connection that another visit opened does not get round the check", async () => {
   const options = { lookup, crawler: new crawlrules.Crawler() };
   await inspect(origins.other.replace("127.0.0.1", "internal.test"), undefined, options);
   await control("/reset");

@@ -46,12 +46,12 @@ for (const [name, client] of Object.entries(clients)) {
     assert.ok(process.resourceUsage().maxRSS < 512 * 1024, "the process once held half of the bomb");
   });
 
-  test(`${name}: it keeps no cookie, retries nothing and does not pose as Googlebot`, async () => {
+  test(`${name}: it keeps no cookie, retries no answer and does not pose as Googlebot`, async () => {
     await inspect(`${origins.site}/set-cookie`, "Googlebot", client);
-    await inspect(`${origins.site}/fault/reset`, "Googlebot", client);
+    await inspect(`${origins.site}/status/503`, "Googlebot", client);
     assert.deepEqual(
       (await requests("site")).map(({ path, headers }) => [path, headers.cookie, headers["user-agent"]]),
-      ["/robots.txt", "/set-cookie", "/ok", "/robots.txt", "/fault/reset"].map((path) => [
+      ["/robots.txt", "/set-cookie", "/ok", "/robots.txt", "/status/503"].map((path) => [
         path,
         undefined,
         USER_AGENT,

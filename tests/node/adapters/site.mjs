@@ -45,7 +45,7 @@ export function resolver(addresses, code = "ENOTFOUND") {
 }
 
 /** The options that choose each of the two clients. */
-export const clients = { fetch: {}, "node:http": { lookup: resolver({}) } };
+export const clients = { fetch: { fetch }, engine: { lookup: resolver({}) } };
 
 const NEAREST_FOR_FETCH = { "empty-reply": "reset", "reset-in-body": "truncated" };
 

@@ -30,17 +30,13 @@ def names(monkeypatch):
 
 
 def with_httpx(url, *arguments, settings=None, **options):
-    if settings is None:
-        return crawlrules.inspect(url, *arguments, **options)
-    with httpx.Client(**settings) as client:
+    with httpx.Client(**(settings or {})) as client:
         return crawlrules.inspect(url, *arguments, client=client, **options)
 
 
 def with_httpx_async(url, *arguments, settings=None, **options):
     async def run():
-        if settings is None:
-            return await crawlrules.inspect_async(url, *arguments, **options)
-        async with httpx.AsyncClient(**settings) as client:
+        async with httpx.AsyncClient(**(settings or {})) as client:
             return await crawlrules.inspect_async(url, *arguments, client=client, **options)
 
     return asyncio.run(run())
@@ -58,5 +54,15 @@ def with_requests(url, *arguments, settings=None, **options):
 
 @pytest.fixture(params=[with_httpx, with_httpx_async, with_requests])
 def inspect(request, site):
-    """Each fetcher. It takes `{site}` and the like in the URL, and a client's `settings` in httpx's words."""
+    """Each client. It takes `{site}` and the like in the URL, and a client's `settings` in httpx's words."""
+    return functools.wraps(request.param)(lambda url, *a, **k: request.param(site.url(url), *a, **k))
+
+
+def with_engine_async(url, *arguments, **options):
+    return asyncio.run(crawlrules.inspect_async(url, *arguments, **options))
+
+
+@pytest.fixture(params=[crawlrules.inspect, with_engine_async, with_httpx, with_httpx_async, with_requests])
+def any_inspect(request, site):
+    """The engine too, which does not see `names`. So use it only where no name is looked up."""
     return functools.wraps(request.param)(lambda url, *a, **k: request.param(site.url(url), *a, **k))

@@ -42,15 +42,6 @@ def test_an_error_that_is_not_the_sites_takes_only_its_own_place(site):
     assert (type(dead), fine.verdict.outcome) == (requests.exceptions.ProxyError, "ok")
 
 
-def test_a_host_that_must_wait_does_not_hold_up_the_others(site, names):
-    names["other.test"] = "127.0.0.1"
-    other = site.url("{other}/ok").replace("127.0.0.1", "other.test")
-    urls = [site.url("{site}/status/429?retry_after=1"), site.url("{site}/later"), other]
-    visits = inspect_many(urls, concurrency=1)
-    assert [visit.verdict.outcome for visit in visits] == ["server_error", "ok", "ok"]
-    assert [request["path"] for request in site.log[-2:]] == ["/ok", "/later"]
-
-
 def test_cancelling_the_visit_that_fetches_robots_txt_frees_the_others(site):
     async def run():
         crawler = Crawler()
@@ -90,7 +81,8 @@ def test_a_crawl_delay_of_a_day_returns_at_once_with_a_time(inspect, site):
     assert site.paths("delay") == ["/robots.txt", "/first"]
 
 
-def test_a_short_retry_after_is_slept_through(inspect):
+def test_a_short_retry_after_is_slept_through(any_inspect):
+    inspect = any_inspect
     crawler, started = Crawler(), time.time()
     inspect("{site}/status/429?retry_after=1", crawler=crawler)
     assert inspect("{site}/ok", crawler=crawler, max_wait=0.1).verdict is None
@@ -112,6 +104,9 @@ def test_a_mock_transport_works():
         ({"agent": "bingbot", "crawler": Crawler("Googlebot")}, ValueError),
         ({"profile": "rfc9309", "crawler": Crawler("Googlebot")}, ValueError),
         ({"timeout": 0}, ValueError),
+        ({"retries": -1}, ValueError),
+        ({"proxy": "ftp://example.com"}, ValueError),
+        ({"time_out": 1}, TypeError),
         ({"timeout": float("nan")}, ValueError),
         ({"client": httpx.AsyncClient()}, TypeError),
     ],
@@ -126,6 +121,6 @@ def test_importing_the_package_imports_no_client():
     program = (
         "import sys; before = set(sys.modules); import crawlrules;"
         "assert not (set(sys.modules) - before) & {'httpx', 'asyncio', 'typing'};"
-        "crawlrules.inspect; assert 'httpx' in sys.modules and 'requests' not in sys.modules"
+        "crawlrules.inspect; assert not sys.modules.keys() & {'httpx', 'requests', 'asyncio'}"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -12,7 +12,9 @@ import pytest
 EXPECTED = json.loads((Path(__file__).parents[2] / "site" / "expected.json").read_text())
 
 
-def test_each_scripted_url_and_fault_has_its_verdict(inspect, site):
+def test_each_scripted_url_and_fault_has_its_verdict(any_inspect, site):
+    inspect = any_inspect
+
     def observed(case):
         visit = inspect(case["url"], timeout=1)
         facts = {**visit.verdict.to_dict(), "hops": len(visit.hops), "final_url": visit.final_url}
@@ -56,8 +58,8 @@ def test_a_failure_outranks_the_status_of_robots_txt(inspect):
     assert (verdict.outcome, verdict.failure) == ("robots_unreachable", "truncated")
 
 
-def test_a_url_is_sent_as_robots_txt_was_asked_about_it(inspect, site):
-    inspect("{site}//a%7Eb/%2F?q=%41")
+def test_a_url_is_sent_as_robots_txt_was_asked_about_it(any_inspect, site):
+    any_inspect("{site}//a%7Eb/%2F?q=%41")
     assert site.paths("site")[-1] == "//a%7Eb/%2F?q=%41"
 
 

@@ -1,7 +1,6 @@
 """One request for robots.txt, through Scrapy's engine and so with the project's proxies and headers."""
 
 import time
-import zlib
 from http import HTTPStatus
 from typing import Any
 
@@ -11,10 +10,9 @@ from scrapy.exceptions import IgnoreRequest, StopDownload
 from scrapy.http import Headers, Response
 from scrapy.http.request import NO_CALLBACK
 
-from .._body import ACCEPT_ENCODING, Body
 from .._exchange import site_fault
 from .._guards import PrivateAddressError, may_send
-from .._native import Step, Visit
+from .._native import ACCEPT_ENCODING, BodyReader, Step, Visit
 from .address_guard import AddressGuard
 
 _PRIORITY = 1000
@@ -30,8 +28,8 @@ class RobotsDownloader:
     def __init__(self, crawler: Crawler, guard: AddressGuard) -> None:
         self._crawler = crawler
         self._guard = guard
-        self._limits: dict[Request, int] = {}
-        self._bodies: dict[Request, Body] = {}
+        self._visits: dict[Request, Visit] = {}
+        self._bodies: dict[Request, BodyReader] = {}
         crawler.signals.connect(self._begin_body, signals.headers_received)
         crawler.signals.connect(self._feed_body, signals.bytes_received)
 
@@ -43,7 +41,7 @@ class RobotsDownloader:
         try:
             if step.public_only:
                 await self._guard.require_public(step.url, cause)
-            response, fault = await self._download(request, step.max_bytes)
+            response, fault = await self._download(request, visit)
         except Exception as error:
             stats.inc_value(f"robotstxt/exception_count/{type(error)}")
             error = PrivateAddressError() if self._guard.has_refused(step.url) else error
@@ -82,40 +80,32 @@ class RobotsDownloader:
             headers["Proxy-Authorization"] = cause.headers.get("Proxy-Authorization")
         return Request(step.url, NO_CALLBACK, headers=headers, meta=meta, priority=_PRIORITY)
 
-    async def _download(self, request: Request, limit: int) -> tuple[Response, str | None]:
+    async def _download(self, request: Request, visit: Visit) -> tuple[Response, str | None]:
         """The response, and what broke its body.
 
         It is decoded beside Scrapy, which has no limit that cuts, and accepts half a gzip stream.
         """
-        self._limits[request] = limit
+        self._visits[request] = visit
         try:
             response = await self._crawler.engine.download_async(request)
         except StopDownload as stop:
             if request not in self._bodies or stop.response is None:
                 raise
-            fault = "decoding" if isinstance(stop.__cause__, zlib.error) else None
-            return stop.response.replace(body=bytes(self._bodies[request].data)), fault
-        else:
-            if "dataloss" in response.flags:
-                return response, "truncated"
-            try:
-                self._bodies.get(request, Body(0)).finish()
-            except zlib.error:
-                return response, "decoding"
-            return response, None
+            response = stop.response
         finally:
-            del self._limits[request]
-            self._bodies.pop(request, None)
+            del self._visits[request]
+            reader = self._bodies.pop(request, None)
+        if reader is None:
+            # Scrapy's cache, or a handler that sends no signals, has given the body.
+            reader = visit.body_reader(header_pairs(response.headers))
+            reader.feed(response.body)
+        body, failure = reader.finish("truncated" if "dataloss" in response.flags else None)
+        return response.replace(body=body), failure
 
     def _begin_body(self, headers: Headers, request: Request) -> None:
-        if request in self._limits:
-            self._bodies[request] = Body(self._limits[request], header_pairs(headers))
+        if visit := self._visits.get(request):
+            self._bodies[request] = visit.body_reader(header_pairs(headers))
 
     def _feed_body(self, data: bytes, request: Request) -> None:
-        if body := self._bodies.get(request):
-            try:
-                body.feed(data)
-            except zlib.error as error:
-                raise StopDownload from error
-            if body.is_full:
-                raise StopDownload
+        if (reader := self._bodies.get(request)) and not reader.feed(data):
+            raise StopDownload

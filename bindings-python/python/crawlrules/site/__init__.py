@@ -28,12 +28,18 @@ def check(
     user_agent: str = _native.USER_AGENT,
     headers: Mapping[str, str] | None = None,
     concurrency: int = 4,
+    rate: float | None = None,
+    retries: int = _native.DEFAULT_RETRIES,
+    proxy: str | None = None,
     timeout: float = _native.DEFAULT_TIMEOUT,
     max_wait: float = _native.DEFAULT_MAX_WAIT,
     private: bool = False,
     progress: bool | None = None,
 ) -> Report:
-    """Fetches URLs as a crawler would. `urls` is one URL, several, or the `Path` of a list of them."""
+    """Fetches URLs as a crawler would. `urls` is one URL, several, or the `Path` of a list of them.
+
+    A KeyboardInterrupt has what was finished as its `report`.
+    """
     given, listed = ([], urls) if isinstance(urls, PathLike) else (_several(urls), None)
     return _run(
         _native.check,
@@ -45,6 +51,9 @@ def check(
         user_agent=user_agent,
         headers=list((headers or {}).items()),
         concurrency=concurrency,
+        rate=rate,
+        retries=retries,
+        proxy=proxy,
         timeout=timeout,
         max_wait=max_wait,
         private=private,
@@ -113,5 +122,9 @@ def _run(job: Callable[..., _native.Report], progress: bool | None, **options: A
     try:
         with Bar(progress) as bar:
             return Report(job(options, bar.show))
+    except KeyboardInterrupt as interrupt:
+        if partial := vars(interrupt).get("report"):
+            vars(interrupt).update(report=Report(partial))
+        raise
     except ValueError as error:
         raise ValueError(with_keywords(str(error))) from None

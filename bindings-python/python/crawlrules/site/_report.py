@@ -58,7 +58,7 @@ class Report:
         return [with_keywords(note) for note in self._summary["notes"]]
 
     def passes(self, fail_on: Literal["error", "warning", "unknown", "note"] = "error") -> bool:
-        """Whether no finding has this priority or a worse one."""
+        """Whether the job was done, and no finding has this priority or a worse one."""
         return self._report.passes(fail_on)
 
     def write(self, path: str | PathLike[str]) -> None:

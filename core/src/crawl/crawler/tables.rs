@@ -78,7 +78,7 @@ impl Tables {
     fn make_room_for_host(&mut self) {
         for _ in 0..HOSTS_TRIED {
             if self.hosts.len() >= self.max_origins
-                && let Some((host, pace)) = self.hosts.pop_lru()
+                && let Some((host, mut pace)) = self.hosts.pop_lru()
                 && pace.is_owed_a_wait(self.now)
             {
                 self.hosts.put(host, pace);

@@ -7,18 +7,22 @@
 //!
 //! Visits share what they learn through their [`Crawler`]. `run.rs` has the transitions.
 
+mod retries;
 mod run;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::time::Duration;
 
+pub(crate) use retries::Retries;
 use run::{Progress, Run};
 use serde::{Deserialize, Serialize};
 
+use super::format_1;
 use crate::saved::{self, Kind};
 use crate::time::Millis;
 use crate::{
-    ClientError, Crawler, Error, FetchKind, Hop, HttpUrl, RedirectChain, Response, Time, Verdict, WaitReason,
+    ClientError, CrawlRate, Crawler, Error, FetchKind, Hop, HttpUrl, RedirectChain, Response, Time, Verdict,
+    WaitReason,
 };
 
 /// Settings for one visit.
@@ -80,6 +84,7 @@ pub struct Visit {
     chain: RedirectChain,
     verdict: Option<Verdict>,
     retry_at: Option<Time>,
+    attempts: u32,
     /// `None` once the visit is over, which leaves a finished one small.
     #[serde(skip)]
     run: Option<Box<Run>>,
@@ -93,19 +98,34 @@ impl Crawler {
 
     /// The same, with options.
     pub fn visit_with(&self, url: impl AsRef<[u8]>, options: VisitOptions) -> Result<Visit, Error> {
+        self.visit_retrying(url, options, None)
+    }
+
+    /// Only a batch gives `retries`.
+    pub(crate) fn visit_retrying(
+        &self,
+        url: impl AsRef<[u8]>,
+        options: VisitOptions,
+        retries: Option<Retries>,
+    ) -> Result<Visit, Error> {
         let chain =
             RedirectChain::new(HttpUrl::parse(url)?, FetchKind::Page).starting_private(options.private);
         let max_wait = options.max_wait.map_or(Millis::MAX, crate::time::millis);
-        Ok(Visit {
-            chain,
-            verdict: None,
-            retry_at: None,
-            run: Some(Box::new(Run::new(self.clone(), max_wait))),
-        })
+        let run = Some(Box::new(Run::new(self.clone(), max_wait, retries)));
+        Ok(Visit { run, ..Visit::finished(chain, None, None, 0) })
     }
 }
 
 impl Visit {
+    pub(crate) fn finished(
+        chain: RedirectChain,
+        verdict: Option<Verdict>,
+        retry_at: Option<Time>,
+        attempts: u32,
+    ) -> Self {
+        Self { chain, verdict, retry_at, attempts, run: None }
+    }
+
     /// What to do now. Asking again before a fetch is answered gives the same fetch.
     pub fn next(&mut self, now: Time) -> Step<'_> {
         let Some(run) = &mut self.run else { return Step::Done };
@@ -115,6 +135,20 @@ impl Visit {
             progress => self.apply(progress),
         }
         self.run.as_ref().and_then(|run| run.fetch(&self.chain)).map_or(Step::Done, Step::Fetch)
+    }
+
+    /// A reader for the body of the current fetch, with the size limit for a response that has these headers.
+    #[cfg(feature = "decoding")]
+    pub fn body_reader(&self, headers: &[crate::Header<'_>]) -> Result<crate::BodyReader, Error> {
+        let run = self.run.as_ref().ok_or(OVER)?;
+        let fetch = run.fetch(&self.chain).ok_or(run::NO_FETCH)?;
+        let limit = match fetch.kind {
+            FetchKind::Robots => fetch.max_bytes,
+            _ => {
+                run.crawler.agent().size_limit(Response::new(200).with_headers(headers).first("content-type"))
+            }
+        };
+        Ok(crate::BodyReader::new(headers, fetch.kind, limit))
     }
 
     /// Reports the response to the current fetch. After a 1xx, the fetch is still open.
@@ -140,6 +174,7 @@ impl Visit {
     }
 
     fn apply(&mut self, progress: Progress) {
+        self.attempts = self.run.as_ref().map_or(self.attempts, |run| run.attempts);
         if let Progress::Over { verdict, retry_at } = progress {
             (self.verdict, self.retry_at, self.run) = (verdict, retry_at, None);
         }
@@ -180,6 +215,39 @@ impl Visit {
         self.retry_at
     }
 
+    /// How many times the page was tried: 0 if it never was, and over 1 only in a [`crate::Batch`]. Hops do not count.
+    pub fn attempts(&self) -> u32 {
+        self.attempts
+    }
+
+    /// For bindings, which cannot move a visit out of its handle. It leaves a cancelled one.
+    #[doc(hidden)]
+    pub fn take(&mut self) -> Self {
+        let cancelled =
+            Self::finished(self.chain.clone(), self.verdict.clone(), self.retry_at, self.attempts);
+        core::mem::replace(self, cancelled)
+    }
+
+    pub(crate) fn set_has_company(&mut self, has_company: bool) {
+        if let Some(retries) = self.run.as_mut().and_then(|run| run.retries.as_mut()) {
+            retries.has_company = has_company;
+        }
+    }
+
+    pub(crate) fn current_url(&self) -> &HttpUrl {
+        self.chain.url()
+    }
+
+    /// When to try the page again, if its last fetch failed and it has a retry left.
+    pub(crate) fn next_try(&self) -> Option<Time> {
+        self.run.as_ref()?.next_try_of_page()
+    }
+
+    pub(crate) fn last_fetch_failed(&self) -> bool {
+        self.next_try().is_some()
+            || self.verdict().is_some_and(|verdict| verdict.crawl_rate() == CrawlRate::SlowDown)
+    }
+
     /// A finished visit as bytes that [`Self::load`] reads, in any language.
     pub fn save(&self) -> Result<Vec<u8>, Error> {
         if !self.is_done() {
@@ -190,7 +258,7 @@ impl Visit {
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(data: &[u8]) -> Result<Self, Error> {
-        saved::load(Kind::Visit, data)
+        saved::load_migrating::<format_1::Visit, _>(Kind::Visit, data)
     }
 }
 

@@ -9,12 +9,16 @@
 //! | `Robots` | any other final response, or a failure     | `Ready`  |
 //! | `Page`   | a redirect that can be followed            | `Ready`  |
 //! | `Page`   | any other final response, or a failure     | over     |
+//!
+//! In a batch, a failure with a retry left leads from `Robots` to `Robots`, and from `Page` to `Ready`, after a pause.
 
 use alloc::{boxed::Box, string::String, vec::Vec};
 
-use super::Fetch;
+use super::retries::GIVE_UP;
+use super::{Fetch, Retries};
 use crate::crawl::crawler::Ticket;
 use crate::crawl::origin::{Access, Fetched, Origin};
+use crate::crawl::pace::{Answer, Broken, Terms};
 use crate::time::{Millis, SECOND, seconds_to_millis};
 use crate::verdict::judged::Judged;
 use crate::{
@@ -22,7 +26,7 @@ use crate::{
     Verdict, WaitReason, limits, page,
 };
 
-const NO_FETCH: Error =
+pub(super) const NO_FETCH: Error =
     Error::OutOfOrder("no fetch is under way: call next, and report on the fetch that it gives");
 
 const SHORTEST_POLL: Millis = 20;
@@ -41,12 +45,16 @@ pub(super) enum Progress {
 
 #[derive(Debug)]
 pub(super) struct Run {
-    crawler: Crawler,
+    pub crawler: Crawler,
     stage: Stage,
     /// What this visit's own robots.txt fetches found. It stands even if it expires or is forgotten.
     fetched: Vec<(String, Origin)>,
     wait_left: Millis,
     waiting_since: Option<Time>,
+    pub retries: Option<Retries>,
+    /// The end of the pause before a retry.
+    paused_until: Option<Time>,
+    pub attempts: u32,
 }
 
 #[derive(Debug)]
@@ -67,14 +75,29 @@ struct RobotsFetch {
 }
 
 impl Run {
-    pub fn new(crawler: Crawler, max_wait: Millis) -> Self {
-        Self { crawler, stage: Stage::Ready, fetched: Vec::new(), wait_left: max_wait, waiting_since: None }
+    pub fn new(crawler: Crawler, wait_left: Millis, retries: Option<Retries>) -> Self {
+        let (fetched, waiting_since, paused_until) = Default::default();
+        Self {
+            crawler,
+            stage: Stage::Ready,
+            fetched,
+            wait_left,
+            waiting_since,
+            retries,
+            paused_until,
+            attempts: 0,
+        }
+    }
+
+    pub fn next_try_of_page(&self) -> Option<Time> {
+        self.paused_until.filter(|_| matches!(self.stage, Stage::Ready))
     }
 
     pub fn fetch<'a>(&'a self, page: &'a RedirectChain) -> Option<Fetch<'a>> {
         let (public_only, send_credentials) = (page.public_only(), page.send_credentials());
         match &self.stage {
             Stage::Ready => None,
+            _ if self.paused_until.is_some() => None,
             Stage::Page { .. } => Some(Fetch {
                 url: page.url().as_str(),
                 kind: FetchKind::Page,
@@ -94,21 +117,37 @@ impl Run {
     }
 
     pub fn advance(&mut self, now: Time, page: &RedirectChain) -> Progress {
+        if let Some(until) = self.paused_until.filter(|&until| until > now) {
+            return Progress::Wait(until, WaitReason::Retry);
+        }
+        if let (Some(_), Stage::Robots(robots)) = (self.paused_until.take(), &self.stage) {
+            self.crawler.tables().robots_fetches.renew(&robots.ticket, now);
+        }
         if !matches!(self.stage, Stage::Ready) {
             return Progress::Going;
         }
-        if let Some(since) = self.waiting_since.take() {
+        // In a batch, `max_wait` bounds each wait and not their sum.
+        if let Some(since) = self.waiting_since.take().filter(|_| self.retries.is_none()) {
             self.wait_left = (self.wait_left - now.since(since)).max(0);
         }
         match self.try_to_start(now, page) {
             Progress::Wait(until, WaitReason::Pace) if until.since(now) > self.wait_left => {
-                Progress::Over { verdict: None, retry_at: Some(until) }
+                self.give_up(until)
             }
             progress => {
                 self.waiting_since = matches!(progress, Progress::Wait(_, WaitReason::Pace)).then_some(now);
                 progress
             }
         }
+    }
+
+    fn give_up(&mut self, retry_at: Time) -> Progress {
+        let verdict = self.retries.as_mut().and_then(|retries| retries.last_failure.take());
+        Progress::Over { verdict, retry_at: Some(retry_at) }
+    }
+
+    fn terms(&self, crawl_delay: Millis) -> Terms {
+        Terms { crawl_delay, has_rate: self.retries.as_ref().is_some_and(|retries| retries.has_rate) }
     }
 
     fn try_to_start(&mut self, now: Time, page: &RedirectChain) -> Progress {
@@ -129,18 +168,28 @@ impl Run {
             _ => None,
         };
         let crawl_delay = crawl_delay.map_or(0, seconds_to_millis);
+        let terms = self.terms(crawl_delay);
 
         let mut tables = self.crawler.tables();
         let is_paced = crawl_delay > 0 || tables.known_pace(url.host()).is_some();
-        if is_paced && let Some(until) = tables.pace(url.host()).ready_at(now, crawl_delay) {
-            return Progress::Wait(until, WaitReason::Pace);
+        if is_paced {
+            let (pace, patience) = (tables.pace(url.host()), GIVE_UP.max(self.wait_left));
+            if self.retries.is_some()
+                && let Some(until) = pace.hopeless_until(now, terms, patience)
+            {
+                drop(tables);
+                return self.give_up(until);
+            }
+            if let Some(until) = pace.ready_at(now, terms) {
+                return Progress::Wait(until, WaitReason::Pace);
+            }
         }
         // Requests that pile up behind a stalled one, in the client or at the server, would arrive together.
         if crawl_delay > 0 && tables.page_fetches.held_for(url.host(), now).is_some() {
             return Progress::Queue(now.plus(crawl_delay.max(SHORTEST_POLL)));
         }
         if is_paced {
-            tables.pace(url.host()).start(now, crawl_delay);
+            tables.pace(url.host()).start(now, terms);
         }
         if let Access::Open = access
             && let Some(origin) = tables.origins.get_mut(&*url.origin())
@@ -148,6 +197,7 @@ impl Run {
             origin.page_starts(now);
         }
         let ticket = (crawl_delay > 0).then(|| tables.page_fetches.take(url.host(), now));
+        self.attempts = 1 + self.retries.as_ref().map_or(0, |retries| retries.of_page);
         self.stage = Stage::Page { started: now, ticket };
         Progress::Going
     }
@@ -193,6 +243,7 @@ impl Run {
         let (agent, profile) = (self.crawler.agent(), self.crawler.profile());
         match &mut self.stage {
             Stage::Ready => Err(NO_FETCH),
+            _ if self.paused_until.is_some() => Err(NO_FETCH),
             &mut Stage::Page { started, .. } => {
                 let judged = page::judge(now, page.url(), response, agent, profile)?;
                 Ok(self.page_ended(started, now, judged, response.retry_after(now), page))
@@ -217,6 +268,7 @@ impl Run {
     ) -> Result<Progress, Error> {
         Ok(match &self.stage {
             Stage::Ready => return Err(NO_FETCH),
+            _ if self.paused_until.is_some() => return Err(NO_FETCH),
             &Stage::Page { started, .. } => {
                 self.page_ended(started, now, Judged::last(error.verdict()), None, page)
             }
@@ -240,6 +292,14 @@ impl Run {
         let key = url.origin();
         let mut tables = self.crawler.tables();
         let mut origin = tables.origins.peek(&*key).cloned().unwrap_or_default();
+        if fetched.is_failure()
+            && origin.outage.is_none()
+            && fetched.retry_after.is_none_or(|end| end.since(now) <= self.wait_left)
+            && let Some(time) = self.retries.as_mut().and_then(|retries| retries.take_for_robots(now))
+        {
+            self.paused_until = fetched.retry_after.max(Some(time));
+            return tables.robots_fetches.renew(&robots.ticket, now);
+        }
         if tables.robots_fetches.answer(&robots.ticket) && origin.asked_at <= Some(robots.ticket.started) {
             origin.record(robots.ticket.started, now, fetched, self.crawler.profile().policy());
             tables.put_origin(&key, origin.clone());
@@ -260,23 +320,40 @@ impl Run {
         if judged.verdict.outcome() == Outcome::Informational {
             return Progress::Going;
         }
-        let (url, effect) = (page.url(), judged.verdict.crawl_rate());
+        let (url, verdict) = (page.url(), &judged.verdict);
+        let has_failed = verdict.crawl_rate() == CrawlRate::SlowDown;
+        let is_retry = self.retries.as_mut().and_then(|retries| retries.last_failure.take()).is_some();
+        let (mut retry_at, mut was_provoked, mut good_pages) = (None, false, 0);
         let mut tables = self.crawler.tables();
         if let Some(origin) = tables.origins.get_mut(&*url.origin()) {
-            origin.record_page(now, &judged.verdict);
+            origin.record_page(now, verdict);
+            good_pages = origin.good_pages;
         }
-        let mut retry_at = None;
-        if effect == CrawlRate::SlowDown || tables.known_pace(url.host()).is_some() {
+        let is_new = tables.known_pace(url.host()).is_none();
+        if has_failed || !is_new {
             let pace = tables.pace(url.host());
-            pace.finish(started, now, effect, retry_after);
-            retry_at = pace.ready_at(now, 0).filter(|_| effect == CrawlRate::SlowDown);
+            if is_new {
+                pace.broken = Broken::after_successes(good_pages.into());
+            }
+            was_provoked = pace.provoked(verdict.status());
+            pace.finish(now, Answer { url, started, verdict, retry_after, is_retry });
+            retry_at = pace.ready_at(now, self.terms(0)).max(Some(now.plus(SECOND))).filter(|_| has_failed);
         }
         drop(tables);
         self.end_fetch();
-        match page.advance(judged) {
-            verdict if verdict.outcome() == Outcome::Redirect => Progress::Going,
-            verdict => Progress::Over { verdict: Some(verdict), retry_at },
+        let verdict = page.advance(judged);
+        match &mut self.retries {
+            _ if verdict.outcome() == Outcome::Redirect => {}
+            Some(retries) if has_failed => {
+                self.paused_until = retries.take_for_page(now, was_provoked);
+                retries.last_failure = Some(verdict);
+                if self.paused_until.is_none() {
+                    return Progress::Over { verdict: retries.last_failure.take(), retry_at };
+                }
+            }
+            _ => return Progress::Over { verdict: Some(verdict), retry_at },
         }
+        Progress::Going
     }
 
     fn end_fetch(&mut self) {

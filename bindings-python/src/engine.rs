@@ -1,0 +1,145 @@
+//! The fetch engine. Its threads never take the interpreter: Python's threads wait for what they deliver.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crawlrules_fetch as fetch;
+use crawlrules_fetch::{Error, Fetcher, FetcherOptions, Finished, Request};
+use pyo3::exceptions::{PyConnectionError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::arguments::Text;
+use crate::batch::Batch;
+use crate::response::header_pairs;
+use crate::results::{self, OrRaise, Shared};
+use crate::visit::Visit;
+
+/// How often a wait looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Items, and how many of them are worth waking the reader for.
+struct Mailbox<T>(Mutex<(Vec<T>, usize)>, Condvar);
+
+impl<T: Send> Mailbox<T> {
+    fn new() -> Arc<Self> {
+        Arc::new(Self(Mutex::default(), Condvar::new()))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (Vec<T>, usize)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn post(&self, item: T) {
+        let (items, wanted) = &mut *self.lock();
+        items.push(item);
+        if items.len() == *wanted {
+            self.1.notify_one();
+        }
+    }
+
+    fn collect(&self, py: Python<'_>, wanted: usize, patience: Duration) -> Vec<T> {
+        py.detach(|| {
+            let mut held = self.lock();
+            held.1 = wanted;
+            let waited = self.1.wait_timeout_while(held, patience, |(items, _)| items.len() < wanted);
+            std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner).0.0)
+        })
+    }
+}
+
+fn raise(error: Error) -> PyErr {
+    match error {
+        Error::Proxy(_) => PyConnectionError::new_err(error.to_string()),
+        Error::System(error) => error.into(),
+        Error::Core(error) => results::raise(error),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Tells one thread which runs have something to take, so that it can wake their event loops.
+#[pyclass(frozen, module = "crawlrules._native")]
+pub struct Doorbell(Arc<Mailbox<u64>>);
+
+#[pymethods]
+impl Doorbell {
+    #[new]
+    fn new() -> Self {
+        Self(Mailbox::new())
+    }
+
+    /// The tokens of the runs that have rung.
+    fn wait(&self, py: Python<'_>) -> Vec<u64> {
+        self.0.collect(py, 1, Duration::from_secs(3600))
+    }
+}
+
+type Response<'py> = (u16, Vec<(Vec<u8>, Vec<u8>)>, Bound<'py, PyBytes>);
+type Taken<'py> = (u64, Py<PyAny>, Option<Response<'py>>);
+
+/// One batch in the engine.
+#[pyclass(frozen, module = "crawlrules._native")]
+pub struct Run(Shared<Option<fetch::Run>>, Arc<Mailbox<Finished>>);
+
+#[pymethods]
+impl Run {
+    #[new]
+    #[pyo3(signature = (batch, headers, timeout, proxy, keep_response, bell = None))]
+    fn new(
+        batch: &Batch,
+        headers: &Bound<'_, PyAny>,
+        timeout: f64,
+        proxy: Option<String>,
+        keep_response: bool,
+        bell: Option<(PyRef<'_, Doorbell>, u64)>,
+    ) -> PyResult<Self> {
+        let (mut options, mut request) = (FetcherOptions::default(), Request::default());
+        options.timeout = Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX);
+        (options.proxy, request.keeps_response) = (proxy, keep_response);
+        header_pairs(headers)?
+            .iter()
+            .try_for_each(|(name, value)| request.add_header(name, value))
+            .map_err(raise)?;
+        let (results, bell) = (Mailbox::new(), bell.map(|(bell, token)| (bell.0.clone(), token)));
+        let mailbox = results.clone();
+        let deliver = move |finished| {
+            mailbox.post(finished);
+            bell.iter().for_each(|(bell, token)| bell.post(*token));
+        };
+        let run = Fetcher::new(options).map_err(raise)?.start(batch.take(headers.py())?, request, deliver);
+        Ok(Self(Shared::new(Some(run.map_err(raise)?)), results))
+    }
+
+    fn add(&self, py: Python<'_>, id: u64, url: Text<'_>) -> PyResult<()> {
+        self.0.lock(py).as_ref().map_or(Ok(()), |run| run.add(id, url)).or_raise()
+    }
+
+    /// What has finished, after a short wait for `wanted` results: the id, the visit or an exception, and the response.
+    fn take<'py>(&self, py: Python<'py>, wanted: usize) -> PyResult<Vec<Taken<'py>>> {
+        if self.0.lock(py).as_ref().is_some_and(|run| !run.is_alive()) {
+            return Err(PyRuntimeError::new_err(
+                "these requests were started before a fork: start them again here",
+            ));
+        }
+        let convert = |Finished { id, visit, error, response, .. }| {
+            let result = match error {
+                Some(error) => raise(error).into_value(py).into_any(),
+                None => Py::new(py, Visit::new(visit))?.into_any(),
+            };
+            let response = response.map(|response| {
+                let pairs = response
+                    .headers
+                    .iter()
+                    .map(|(name, value)| (name.as_str().into(), value.as_bytes().into()));
+                (response.status, pairs.collect(), PyBytes::new(py, &response.body))
+            });
+            Ok((id, result, response))
+        };
+        self.1.collect(py, wanted, TICK).into_iter().map(convert).collect()
+    }
+
+    /// Ends every request at once.
+    fn close(&self, py: Python<'_>) {
+        self.0.lock(py).take();
+    }
+}
