@@ -4,9 +4,10 @@ pub(super) mod encoding;
 mod tokens;
 mod visible;
 
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
 use tokens::{Reader, Tag, tokenise};
 use visible::Visible;
 
@@ -23,7 +24,8 @@ pub(super) fn read(html: &[u8], url: &HttpUrl, agent: &Agent, signals: &mut Sign
         base: None,
         in_head: true,
         templates: 0,
-        last_meta: last_meta(html),
+        html,
+        last_meta: OnceCell::new(),
         visible: Visible::default(),
     };
     tokenise(html, &mut page);
@@ -38,7 +40,8 @@ struct Page<'a> {
     in_head: bool,
     /// How many `template` elements are open. What they hold is inert.
     templates: usize,
-    last_meta: usize,
+    html: &'a [u8],
+    last_meta: OnceCell<usize>,
     visible: Visible,
 }
 
@@ -98,13 +101,16 @@ impl Reader for Page<'_> {
     }
 
     fn is_finished(&self, position: usize) -> bool {
-        !self.in_head && position > self.last_meta && self.visible.has_seen_enough()
+        !self.in_head
+            && self.visible.has_seen_enough()
+            && position > *self.last_meta.get_or_init(|| last_meta(self.html))
     }
 }
 
 /// An offset that no `<meta` starts after. Past it, only the text can still matter.
 fn last_meta(html: &[u8]) -> usize {
-    static STARTS: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(["<me", "<ME", "<Me", "<mE"]).expect("the patterns are few"));
-    STARTS.find_iter(html).last().map_or(0, |start| start.end())
+    static STARTS: LazyLock<[Finder<'_>; 4]> =
+        LazyLock::new(|| ["<me", "<ME", "<Me", "<mE"].map(Finder::new));
+    let ends = STARTS.iter().filter_map(|start| Some(start.find_iter(html).last()? + start.needle().len()));
+    ends.max().unwrap_or(0)
 }

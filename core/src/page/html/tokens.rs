@@ -138,8 +138,8 @@ impl<R: Reader> Emitter for Sink<'_, R> {
         self.is_finished = self.reader.is_finished(self.position);
         self.raw_element.clear();
         // Google runs scripts, so `noscript` holds no markup. XHTML and SVG may close these in place.
-        let state = html5gum::naive_next_state(&self.tag.name)
-            .filter(|_| !self.tag.is_end && !self.tag.is_self_closing)?;
+        let opens = !self.tag.is_end && !self.tag.is_self_closing;
+        let state = opens.then(|| html5gum::naive_next_state(&self.tag.name))??;
         self.raw_element.extend_from_slice(&self.tag.name);
         Some(state)
     }
