@@ -91,5 +91,5 @@ export async function exchange(
   reader[Symbol.dispose]();
   visit.respond(Date.now(), head.status, head.headers, method === "HEAD" ? null : body, { error });
   if (!follow) visit.cancel();
-  return { response: page && { ...head, url: step.url, body }, cause };
+  return { response: page && { ...head, url: step.url, body, error: error ?? undefined }, cause };
 }

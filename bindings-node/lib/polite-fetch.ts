@@ -57,14 +57,19 @@ function withFields(response: Response, fields: PropertyDescriptorMap): VisitedR
   return Object.defineProperties(response, { ...fields, clone }) as VisitedResponse;
 }
 
-function toResponse(visit: Visit, { url, status, statusText, headers, body }: KeptResponse) {
-  const response = new Response(
-    body.length > 0 && !BODILESS.has(status) ? (body as Uint8Array<ArrayBuffer>) : null,
-    {
-      status: status < 600 ? status : 599,
-      headers,
-    },
-  );
+function toResponse(visit: Visit, { url, status, statusText, headers, body, error }: KeptResponse) {
+  // An error status stands, but part of its body must not pass for the whole.
+  const broken =
+    error &&
+    new ReadableStream({
+      pull: (stream) =>
+        stream.error(new VisitError(CODES.network_error, visit, `Its body is broken (${error}).`)),
+    });
+  const whole = body.length > 0 ? (body as Uint8Array<ArrayBuffer>) : null;
+  const response = new Response(BODILESS.has(status) ? null : (broken ?? whole), {
+    status: status < 600 ? status : 599,
+    headers,
+  });
   return withFields(response, {
     status: { value: status },
     statusText: { value: statusText },

@@ -69,6 +69,8 @@ export interface KeptResponse {
   statusText: string;
   headers: Array<[string, string]>;
   body: Uint8Array;
+  /** What ended the body early. */
+  error?: names.Failure;
 }
 
 /** `error` is the code and the message of a fault on our side. */

@@ -36,6 +36,8 @@ pub struct KeptResponse {
     pub status_text: String,
     pub headers: Vec<(String, String)>,
     pub body: Buffer,
+    /// What ended the body early.
+    pub error: Option<Name<Failure>>,
 }
 
 /// `error` is the code and the message of a fault on our side.
@@ -74,6 +76,7 @@ impl From<Finished> for Delivery {
             status: response.status,
             status_text: response.reason,
             body: response.body.into(),
+            error: response.error.and_then(|error| error.verdict().failure()).map(Name),
         });
         Self { id: id as f64, visit: Handle::new(visit, 0), error: error.as_ref().map(described), response }
     }

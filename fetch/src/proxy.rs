@@ -16,9 +16,16 @@ use crate::{Error, Fault};
 /// No message shows the URL, which may hold a password.
 pub fn matcher(explicit: Option<&str>) -> Result<Matcher, Error> {
     let through = |proxy: &str, setting: &str| {
-        let matcher =
-            Matcher::builder().all(proxy).build_strict().ok().filter(|_| !proxy.starts_with("socks4"));
-        matcher.ok_or_else(|| Error::BadSetting(format!("{setting} is not an http, https or socks5 URL")))
+        // An unescaped `#`, `/` or `?` in a password would make the user name the host.
+        let login =
+            proxy.rsplit_once('@').map_or("", |(start, _)| start.rsplit("://").next().unwrap_or(start));
+        let is_usable = !proxy.starts_with("socks4") && !login.contains(['#', '/', '?']);
+        let matcher = Matcher::builder().all(proxy).build_strict().ok().filter(|_| is_usable);
+        matcher.ok_or_else(|| {
+            Error::BadSetting(format!(
+                "{setting} is not an http, https or socks5 URL with its password escaped"
+            ))
+        })
     };
     if let Some(proxy) = explicit {
         return through(proxy, "the proxy");

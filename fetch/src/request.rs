@@ -58,6 +58,9 @@ impl Request {
         is_http2: bool,
     ) -> hyper::Request<Full<Bytes>> {
         let body = if fetch.kind == FetchKind::Page { self.body.clone() } else { Bytes::new() };
+        // RFC 9110 §8.6. hyper gives an empty body no length, and servers then answer 411.
+        let needs_length = body.is_empty()
+            && [Method::POST, Method::PUT, Method::PATCH].contains(&self.method_for(fetch.kind));
         let mut request = hyper::Request::new(Full::new(body));
         *request.method_mut() = self.method_for(fetch.kind);
         let authority = route.uri.authority().map_or("", |authority| authority.as_str());
@@ -78,6 +81,9 @@ impl Request {
         let own_host = self.headers.get(header::HOST).filter(|_| fetch.send_credentials);
         if let Some(own_host) = own_host.filter(|_| !is_http2) {
             headers.insert(header::HOST, own_host.clone());
+        }
+        if needs_length {
+            headers.insert(header::CONTENT_LENGTH, 0.into());
         }
         // Some firewalls refuse a request with no Accept.
         for (name, value) in [

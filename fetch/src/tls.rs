@@ -46,6 +46,14 @@ impl Trust {
     }
 
     fn load(&self) -> Result<ClientConfig, Error> {
+        if let Some(file) = self.file.as_deref()
+            && rustls_native_certs::load_certs_from_paths(Some(file), None).certs.is_empty()
+        {
+            return Err(Error::BadSetting(format!(
+                "SSL_CERT_FILE is {}, which gives no certificate",
+                file.display()
+            )));
+        }
         let mut roots = RootCertStore::empty();
         let mut trusted = rustls_native_certs::load_native_certs().certs;
         if self.file.is_none() && self.folder.is_none() {
@@ -59,8 +67,7 @@ impl Trust {
         )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone()).build();
-        let usual = usual
-            .map_err(|_| Error::BadSetting("SSL_CERT_FILE or SSL_CERT_DIR gives no certificate".into()))?;
+        let usual = usual.map_err(|_| Error::BadSetting("SSL_CERT_DIR gives no certificate".into()))?;
         let versions = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
         let builder = versions.expect("ring has the default versions").dangerous();
         let mut config = builder

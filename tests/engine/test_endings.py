@@ -107,6 +107,18 @@ def test_inspect_each_streams_an_endless_list():
     assert len(server.log) == asked and next(pages) <= 5500
 
 
+def test_inspect_each_finishes_what_it_took_before_its_iterable_failed():
+    def urls():
+        yield from server.urls(50)
+        raise LookupError
+
+    found = []
+    with Server(lambda _: response(200)) as server, pytest.raises(LookupError):
+        for url, _ in crawlrules.inspect_each(urls()):
+            found.append(url)
+    assert sorted(found) == sorted(server.urls(50))
+
+
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_the_engine_works_in_the_child_of_a_fork_made_while_it_is_busy():
     crawler = crawlrules.Crawler()

@@ -50,6 +50,18 @@ def test_no_client_of_a_users_own_fetches_a_disallowed_page(client, cases, pytho
     assert len(closed) > 20 and [name for name, server in closed if "/a" in server.targets()] == []
 
 
+def test_a_login_in_the_url_goes_with_robots_txt_too(check):
+    def answer(_):
+        return (
+            response(200, b"User-agent: *\nDisallow: /")
+            if "authorization" in server.heads[-1]
+            else response(401)
+        )
+
+    with Server(answer) as server:
+        assert check([server.origin.replace("//", "//user:secret@")])[0]["outcome"] == "blocked"
+
+
 def test_a_head_of_256_kib_and_1000_fields_is_read(check):
     fields = [f"X-Field-{number}: {'v' * 250}" for number in range(1000)]
     with Server(lambda _: response(200, b"Tents", *fields, "X-Robots-Tag: noindex")) as server:

@@ -169,12 +169,15 @@ def _results(
     window = max(WINDOW // (10 if job.keeps else 1), 2 * job.concurrency) if streams else math.inf
     unread, has_more = enumerate(urls), True
     unfinished: dict[int, str] = {}
+    ending: Exception = StopIteration()
     with closing(job.start()) as run:
         while has_more or unfinished:
             fill_until = time.monotonic() + _FILL_SECONDS
             while has_more and len(unfinished) < window and time.monotonic() < fill_until:
-                if (entry := next(unread, None)) is None:
-                    has_more = False
+                try:
+                    entry = next(unread)
+                except Exception as error:
+                    has_more, ending = False, error
                     break
                 try:
                     run.add(*entry)
@@ -184,6 +187,9 @@ def _results(
             is_filling = has_more and len(unfinished) < window
             for finished in run.take(0 if is_filling else min(len(unfinished), 1 if streams else WINDOW)):
                 yield finished[0], unfinished.pop(finished[0]), _result(finished)
+    # The URLs that were taken before the iterable failed have now had their results.
+    if not isinstance(ending, StopIteration):
+        raise ending
 
 
 def _result(finished: Finished) -> Visit | Exception:

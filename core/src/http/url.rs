@@ -115,6 +115,11 @@ impl HttpUrl {
         }
     }
 
+    /// The same URL's robots.txt file, with any user name and password kept.
+    pub(crate) fn robots_url_with_login(&self) -> Self {
+        Self { text: [&self.text[..self.path_start as usize], "/robots.txt"].concat(), ..*self }
+    }
+
     /// The robots.txt file that governs this URL.
     pub fn robots_url(&self) -> Self {
         let origin = self.origin();

@@ -131,3 +131,15 @@ test("it obeys the rules of the crawler that it speaks as", () => {
   assert.deepEqual([crawler.agent, crawler.profile], ["crawlrules", "rfc9309"]);
   assert.equal(politeFetch({ headers: { "User-Agent": "ExampleBot/1.0" } }).crawler.agent, "ExampleBot");
 });
+
+test("an error status stands, but its broken body cannot be read", async () => {
+  const hex = Buffer.from("HTTP/1.1 404 Not Found\r\nContent-Length: 99\r\n\r\nshort").toString("hex");
+  const response = await politeFetch({ timeout: 500 })(`${origins.site}/raw?hex=${hex}`);
+  assert.equal(response.status, 404);
+  await assert.rejects(response.text(), { code: "ERR_NETWORK" });
+});
+
+test("an empty POST states its length", async () => {
+  await politeFetch()(`${origins.site}/ok`, { method: "POST" });
+  assert.equal((await requests("site")).at(-1).headers["content-length"], "0");
+});

@@ -106,6 +106,7 @@ def test_a_mock_transport_works():
         ({"timeout": 0}, ValueError),
         ({"retries": -1}, ValueError),
         ({"proxy": "ftp://example.com"}, ValueError),
+        ({"proxy": "http://127.0.0.1:9#secret@127.0.0.1:9"}, ValueError),
         ({"time_out": 1}, TypeError),
         ({"timeout": float("nan")}, ValueError),
         ({"client": httpx.AsyncClient()}, TypeError),

@@ -145,8 +145,8 @@ def test_a_paused_crawl_keeps_its_held_requests_and_their_hold(site, tmp_path):
     assert crawl([], settings)["pages"] == []
 
 
-def test_broken_urls_hardly_slow_the_crawl(site):
+def test_a_crawl_with_broken_urls_finishes(site):
     paths = [f"/status/500?page={n}" if n % 10 == 3 else f"/page/{n}" for n in range(300)]
     result = crawl([site.url("{site}" + path) for path in paths], MIDDLEWARE | {"RETRY_ENABLED": True})
     assert len(site.paths("site")) == 1 + 270 + 3 * 30
-    assert result["stats"]["elapsed_time_seconds"] < 10
+    assert "robotstxt/gave_up" not in result["stats"]

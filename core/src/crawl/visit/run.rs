@@ -228,8 +228,9 @@ impl Run {
             return Err(Progress::Wait(until, WaitReason::RobotsPending));
         }
         let ticket = tables.robots_fetches.take(&key, now);
-        let chain =
-            RedirectChain::new(url.robots_url(), FetchKind::Robots).starting_private(page.may_go_private());
+        // Without its login a staging site answers 401, which would mean that there are no rules.
+        let file = if page.send_credentials() { url.robots_url_with_login() } else { url.robots_url() };
+        let chain = RedirectChain::new(file, FetchKind::Robots).starting_private(page.may_go_private());
         self.stage = Stage::Robots(Box::new(RobotsFetch { chain, ticket }));
         Err(Progress::Going)
     }
