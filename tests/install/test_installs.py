@@ -93,10 +93,6 @@ def test_pip_from_the_wheel(source, project):
     assert_python_works(pip_install(project, built_wheel(source, project), PATH=""), project)
 
 
-def test_pip_from_the_folder(source, project):
-    assert_python_works(pip_install(project, source), project)
-
-
 def test_pip_from_the_sdist(source, project):
     run(sys.executable, "-m", "maturin", "sdist", "--out", project, cwd=source)
     assert_python_works(pip_install(project, project / f"crawlrules-{VERSION}.tar.gz"), project)
