@@ -82,7 +82,7 @@ def race(setting: str, origins: list[str], names: list[str], folder: str) -> Non
 
 
 def main() -> None:
-    pages = Path(sys.argv[1]).with_name("pages") / "content"
+    pages = Path(sys.argv[1]).resolve().with_name("pages") / "content"
     names = sorted(page.name for page in pages.iterdir())
     serve = f"location = /robots.txt {{ return 404; }} location ~ ^/\\d+(/.*)$ {{ alias {pages}$1; }}"
     hosts = [f"127.1.{number // 250}.{number % 250 + 1}" for number in range(500)]

@@ -46,6 +46,7 @@ pub fn visits(files: &[File]) {
 
 pub fn million_origins(files: &[File]) {
     let crawler = Crawler::new("Googlebot", None).unwrap();
+    crawler.set_max_bytes(usize::MAX);
     let before = resident_bytes();
     let file = |site: usize| &files[site % files.len()];
     // The same thousand origins are asked each time, and then any at all.
