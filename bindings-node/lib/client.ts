@@ -40,27 +40,25 @@ export type Client = (request: Outgoing) => Promise<Incoming>;
 /** The core's name for the refusal of a `publicOnly` step. */
 const PRIVATE_ADDRESS = "private_address";
 
-/** A resolver that fails if any address of the name is not public. */
-function refusingPrivate(lookup: LookupFunction): LookupFunction {
-  return (host, options, callback) =>
-    lookup(host, options, (error, answer, family) => {
-      if (error) return callback(error, answer, family);
-      const addresses = typeof answer === "string" ? [answer] : answer.map(({ address }) => address);
-      const refused = addresses.find((address) => !isPublicAddress(address));
-      if (refused === undefined) return callback(null, answer, family);
-      callback(Object.assign(new Error(`${host} resolves to ${refused}`), { code: PRIVATE_ADDRESS }), []);
-    });
+/** @internal A resolver may give one address though it was asked for all. */
+export function addressList(answer: string | { address: string }[]): string[] {
+  return typeof answer === "string" ? [answer] : answer.map(({ address }) => address);
 }
+
+const bareHost = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
 
 /** fetch does not show where it connects, so the name is looked up beforehand. */
 function requirePublicName(url: string, lookup: LookupFunction): Promise<void> {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, "");
-  return new Promise((resolve, reject) => {
-    // A name that fails here may still resolve at a proxy. If not, the client reports it.
-    refusingPrivate(lookup)(host, { all: true }, (error) =>
-      error?.code === PRIVATE_ADDRESS ? reject(error) : resolve(),
-    );
-  });
+  const host = bareHost(new URL(url));
+  return new Promise((resolve, reject) =>
+    lookup(host, { all: true }, (error, answer) => {
+      // A name that fails here may still resolve at a proxy. If not, the client reports it.
+      if (error) return error.code === PRIVATE_ADDRESS ? reject(error) : resolve();
+      const refused = addressList(answer).find((address) => !isPublicAddress(address));
+      if (refused === undefined) return resolve();
+      reject(Object.assign(new Error(`${host} resolves to ${refused}`), { code: PRIVATE_ADDRESS }));
+    }),
+  );
 }
 
 /** Whether fetch failed to reach some other place than the URL's, which can only be its proxy. */
@@ -68,7 +66,7 @@ function isOfProxy(error: unknown, url: string): boolean {
   const { cause } = error as { cause?: { errors?: object[] } };
   const { syscall, hostname, address, port } = (cause?.errors?.[0] ?? cause ?? {}) as Record<string, unknown>;
   const target = new URL(url);
-  const host = target.hostname.replace(/^\[|\]$/g, "");
+  const host = bareHost(target);
   if (syscall === "getaddrinfo") return hostname !== host;
   const isOtherPort = port !== Number(target.port || (target.protocol === "https:" ? 443 : 80));
   return syscall === "connect" && (isOtherPort || (/^[\d.]+$/.test(host) && address !== host));

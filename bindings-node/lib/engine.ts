@@ -2,6 +2,7 @@
 
 import type { LookupFunction } from "node:net";
 
+import { addressList } from "./client.js";
 import { adopt, HANDLE, native, Owner } from "./native.js";
 import { addAll, type Job, type Result, type Runner } from "./runner.js";
 import type { Delivery, Handle } from "./signatures.js";
@@ -11,11 +12,7 @@ import { Visit } from "./visit.js";
 function asking(lookup: LookupFunction) {
   return (host: string, pending: Handle<"Lookup">): void => {
     const answered = new Promise<string[]>((resolve, reject) =>
-      lookup(host, { all: true }, (error, answer) =>
-        error
-          ? reject(error)
-          : resolve(typeof answer === "string" ? [answer] : answer.map(({ address }) => address)),
-      ),
+      lookup(host, { all: true }, (error, answer) => (error ? reject(error) : resolve(addressList(answer)))),
     );
     answered
       .then(
